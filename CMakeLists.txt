@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.22)
+project(meshkiln VERSION 1.0.0 DESCRIPTION "Asset pipeline and batch renderer for machines with no GPU" LANGUAGES CXX)
+
+option(MESHKILN_TESTS "Build the tests, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MESHKILN_UNITY "Compile each source folder as one unit, which is several times faster" ON)
+option(MESHKILN_WERROR "Treat compiler warnings as errors" OFF)
+set(MESHKILN_SANITIZE "" CACHE STRING "Value for -fsanitize=")
+
+include(cmake/targets.cmake)
+
+add_subdirectory(runtime)
+add_subdirectory(pipeline)
+add_subdirectory(batch)
+add_subdirectory(cli)
+
+if(MESHKILN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(meshkiln)
+meshkiln_configure(meshkiln)
+meshkiln_add_tree(meshkiln)
+# CLI11 is slow to compile and only main.cpp includes it.
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+set_target_properties(meshkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(meshkiln PRIVATE MESHKILN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(meshkiln PRIVATE meshkiln_batch CLI11::CLI11)

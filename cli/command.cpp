@@ -1,0 +1,23 @@
+#include "cli/command.hpp"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "pipeline/core/output_file.hpp"
+
+namespace meshkiln::cli {
+
+std::vector<Command> allCommands() {
+  std::vector<Command> commands;
+  return commands;
+}
+
+void printDiagnostic(const Diagnostic& diagnostic) {
+  const char* eraseProgress = isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "";
+  std::fprintf(stderr, "%s%s\n", eraseProgress, describe(diagnostic).c_str());
+}
+
+void printResult(std::string_view text) { writeAll(STDOUT_FILENO, text, "standard output"); }
+
+}  // namespace meshkiln::cli

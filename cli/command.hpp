@@ -1,0 +1,29 @@
+// A subcommand as data; main.cpp hands it to the argument parser.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "batch/options/option.hpp"
+#include "pipeline/core/diagnostic.hpp"
+
+namespace meshkiln::cli {
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples;  ///< Whole command lines.
+  Options options;                    ///< They write to settings that `run` owns.
+  std::function<int()> run;           ///< Returns the exit status, or throws an Error.
+};
+
+std::vector<Command> allCommands();
+
+/// Prints one line to stderr. Safe from any thread.
+void printDiagnostic(const Diagnostic& diagnostic);
+
+/// Prints a result to stdout. Throws a Fault::System if it cannot.
+void printResult(std::string_view text);
+
+}  // namespace meshkiln::cli

@@ -1,0 +1,78 @@
+// Parses the command line and turns faults into exit statuses.
+#include <CLI/CLI.hpp>
+#include <new>
+
+#include "cli/command.hpp"
+
+namespace meshkiln::cli {
+namespace {
+
+void setOption(const Option& option, const std::string& value) {
+  try {
+    option.set(value);
+  } catch (const Error& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    if (diagnostic.file.empty()) diagnostic.pointer = option.positional ? option.valueName : "--" + option.name;
+    throw Error(error.fault(), diagnostic);
+  }
+}
+
+void addOption(CLI::App& parser, const Option& option) {
+  std::string names = option.positional ? option.name : "--" + option.name;
+  if (option.shortName != 0) names = std::string{'-', option.shortName, ','} + names;
+  if (option.kind == ValueKind::Flag) {
+    parser.add_flag_function(
+        names, [&option](int64_t count) { setOption(option, count > 0 ? "true" : "false"); }, option.help);
+    return;
+  }
+  const auto setAll = [&option](const CLI::results_t& values) {
+    for (const std::string& value : values) setOption(option, value);
+    return true;
+  };
+  CLI::Option* added = parser.add_option(names, setAll, option.help);
+  added->type_name(option.valueName)->required(option.required);
+  if (option.repeatable && option.positional) added->expected(1, -1)->allow_extra_args();
+  added->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast);
+}
+
+int run(int argc, char** argv) {
+  CLI::App parser("Validates, converts and renders 3D models, with no GPU.", "meshkiln");
+  parser.set_version_flag("--version", "meshkiln " MESHKILN_VERSION);
+  parser.footer("Run 'meshkiln COMMAND --help' for a command's options and examples.");
+  parser.require_subcommand(1);
+  const std::vector<Command> commands = allCommands();
+  for (const Command& command : commands) {
+    CLI::App* subparser = parser.add_subcommand(command.name, command.summary);
+    std::string footer = "Examples:";
+    for (const std::string& example : command.examples) footer += "\n  " + example;
+    subparser->footer(footer);
+    for (const Option& option : command.options) addOption(*subparser, option);
+  }
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return parser.exit(error) == 0 ? 0 : static_cast<int>(Fault::Call);
+  }
+  const auto chosen = std::find_if(commands.begin(), commands.end(),
+                                   [&](const Command& command) { return parser.got_subcommand(command.name); });
+  return chosen->run();
+}
+
+}  // namespace
+}  // namespace meshkiln::cli
+
+int main(int argc, char** argv) {
+  using meshkiln::Fault;
+  using meshkiln::cli::printDiagnostic;
+  try {
+    return meshkiln::cli::run(argc, argv);
+  } catch (const meshkiln::Error& error) {
+    printDiagnostic(error.diagnostic());
+    return static_cast<int>(error.fault());
+  } catch (const std::bad_alloc&) {
+    printDiagnostic({.message = "out of memory"});
+  } catch (const std::exception& error) {
+    printDiagnostic({.message = error.what()});
+  }
+  return static_cast<int>(Fault::System);
+}

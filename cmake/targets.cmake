@@ -1,0 +1,41 @@
+# How meshkiln's own targets are declared.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_program(MESHKILN_CCACHE ccache)
+if(MESHKILN_CCACHE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${MESHKILN_CCACHE})
+endif()
+
+# Applies the project's language level, warnings and sanitizers to TARGET.
+function(meshkiln_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Contraction into FMA would make pixels and emitted bytes depend on the compiler and the processor.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+                         $<$<BOOL:${MESHKILN_WERROR}>:-Werror>)
+  if(MESHKILN_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${MESHKILN_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=${MESHKILN_SANITIZE})
+  endif()
+endfunction()
+
+# Adds the .cpp files directly inside each of the folders that follow to TARGET. With MESHKILN_UNITY a folder is one
+# translation unit, so file-local names must differ within a folder.
+function(meshkiln_add_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MESHKILN_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+endfunction()
+
+# As meshkiln_add_folders, for the current source folder and every folder below it.
+function(meshkiln_add_tree target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(TRANSFORM sources PREPEND "./")
+  list(TRANSFORM sources REPLACE "/[^/]*$" "")
+  list(REMOVE_DUPLICATES sources)
+  meshkiln_add_folders(${target} ${sources})
+endfunction()

@@ -1,0 +1,9 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(meshkiln_pipeline STATIC)
+meshkiln_configure(meshkiln_pipeline)
+meshkiln_add_tree(meshkiln_pipeline)
+target_include_directories(meshkiln_pipeline PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(meshkiln_pipeline PUBLIC meshkiln::runtime fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

@@ -1,0 +1,161 @@
+// The one editable model. Importers make it, passes change it and bake() freezes it.
+// Conventions are glTF's: right-handed, +Y up, metres, column-major, counter-clockwise front faces.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "meshkiln/appearance.hpp"
+#include "meshkiln/math.hpp"
+
+namespace meshkiln {
+
+using g3::colorf;
+using g3::mat4f;
+using g3::quatf;
+using g3::vec2f;
+using g3::vec3f;
+using g3::vec4f;
+
+/// In place of an index into one of the Document's arrays.
+inline constexpr int kNone = -1;
+
+struct Image {
+  std::string name;
+  int width = 0;
+  int height = 0;
+  std::vector<uint8_t> rgba;  ///< Straight alpha, top row first. Empty where the image could only be measured.
+  size_t encodedBytes = 0;    ///< Size as the source stores it.
+};
+
+struct TextureMap {
+  int image = kNone;
+  g3::Sampling sampling;
+};
+
+struct Material {
+  std::string name;
+  g3::Surface surface;
+  std::array<TextureMap, g3::kMapRoleCount> maps;
+
+  TextureMap& map(g3::MapRole role) { return maps[static_cast<size_t>(role)]; }
+  const TextureMap& map(g3::MapRole role) const { return maps[static_cast<size_t>(role)]; }
+};
+
+/// Importers unroll strips, fans and loops. The value is the number of indices an element takes.
+enum class Topology : uint8_t { Points = 1, Lines = 2, Triangles = 3 };
+
+/// Offsets for the vertices that the target moves. Each array of offsets is empty or as long as `vertices`.
+struct MorphTarget {
+  std::vector<uint32_t> vertices;  ///< Ascending.
+  std::vector<vec3f> positions;
+  std::vector<vec3f> normals;
+  std::vector<vec3f> tangents;
+};
+
+/// Every attribute is empty or has one entry for each position.
+struct Primitive {
+  Topology topology = Topology::Triangles;
+  std::vector<uint32_t> indices;  ///< Always present.
+  std::vector<vec3f> positions;
+  std::vector<vec3f> normals;   ///< Unit length. Without them triangles are shaded flat, and points and lines unlit.
+  std::vector<vec4f> tangents;  ///< w is the sign of the bitangent.
+  std::array<std::vector<vec2f>, 2> uvs;
+  std::vector<colorf> colors;
+  int influences = 0;                 ///< Entries of `joints` and `weights` for each vertex.
+  std::vector<uint16_t> joints;       ///< Indices into Skin::joints.
+  std::vector<float> weights;         ///< A vertex's weights sum to 1.
+  std::vector<MorphTarget> targets;   ///< One for each of Mesh::morphs.
+  int material = kNone;               ///< kNone is glTF's default material.
+  std::vector<int> variantMaterials;  ///< Empty, or the material under each of Document::variants.
+};
+
+struct Morph {
+  std::string name;
+  float restWeight = 0;
+};
+
+struct Mesh {
+  std::string name;
+  std::vector<Primitive> primitives;
+  std::vector<Morph> morphs;
+};
+
+/// A skinned vertex goes to sum(weight * worldFromJoint * jointFromMesh) * position; its own node's transform is
+/// unused.
+struct Skin {
+  std::string name;
+  std::vector<int> joints;           ///< Nodes.
+  std::vector<mat4f> jointFromMesh;  ///< The inverse bind matrix of each joint.
+};
+
+struct Node {
+  std::string name;
+  g3::Transform transform;      ///< Parent from node, at rest.
+  std::optional<mat4f> matrix;  ///< Replaces `transform`. No track moves such a node.
+  std::vector<int> children;    ///< A node has at most one parent, and is not its own ancestor.
+  int mesh = kNone;
+  int skin = kNone;
+  int camera = kNone;
+  int light = kNone;
+  std::vector<float> morphWeights;  ///< Empty, or replaces the rest weight of each of the mesh's morphs.
+  bool visible = true;              ///< False hides the subtree.
+
+  mat4f parentFromNode() const { return matrix ? *matrix : transform.matrix(); }
+};
+
+enum class TrackTarget : uint8_t { Translation, Rotation, Scale, MorphWeights };
+enum class Interpolation : uint8_t { Step, Linear, Cubic };
+
+struct Track {
+  int node = kNone;
+  TrackTarget target = TrackTarget::Translation;
+  Interpolation interpolation = Interpolation::Linear;
+  std::vector<float> times;  ///< Seconds from the clip's start, ascending, at least one.
+  /// A value is 3 or 4 numbers, or one for each morph. A cubic key is three values: in-tangent, value, out-tangent.
+  std::vector<float> values;
+};
+
+struct Clip {
+  std::string name;
+  float duration = 0;  ///< Seconds.
+  std::vector<Track> tracks;
+};
+
+struct Scene {
+  std::string name;
+  std::vector<int> roots;
+};
+
+struct Camera {
+  std::string name;
+  g3::Lens lens;
+};
+
+struct Light {
+  std::string name;
+  g3::Light light;
+};
+
+/// Names are UTF-8, and may be empty or repeated.
+struct Document {
+  std::string format;                          ///< Of the source, in lower case: "gltf", "fbx", "pmx".
+  std::vector<std::filesystem::path> sources;  ///< The model file, then every side file that was read.
+  std::vector<Scene> scenes;                   ///< At least one.
+  int defaultScene = 0;
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  std::vector<Material> materials;
+  std::vector<Image> images;
+  std::vector<Skin> skins;
+  std::vector<Clip> clips;
+  std::vector<Camera> cameras;
+  std::vector<Light> lights;
+  std::vector<std::string> variants;
+};
+
+}  // namespace meshkiln
