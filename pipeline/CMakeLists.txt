@@ -7,3 +7,9 @@ meshkiln_configure(meshkiln_pipeline)
 meshkiln_add_tree(meshkiln_pipeline)
 target_include_directories(meshkiln_pipeline PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(meshkiln_pipeline PUBLIC meshkiln::runtime fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+
+# Baking and shaping.
+find_package(meshoptimizer REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+target_link_libraries(meshkiln_pipeline PRIVATE meshoptimizer::meshoptimizer PkgConfig::stb)

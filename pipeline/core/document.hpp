@@ -11,12 +11,16 @@
 
 #include "meshkiln/appearance.hpp"
 #include "meshkiln/math.hpp"
+#include "meshkiln/model.hpp"
 
 namespace meshkiln {
 
 using g3::colorf;
+using g3::Interpolation;
 using g3::mat4f;
 using g3::quatf;
+using g3::Topology;  // Importers unroll strips, fans and loops.
+using g3::TrackTarget;
 using g3::vec2f;
 using g3::vec3f;
 using g3::vec4f;
@@ -46,15 +50,18 @@ struct Material {
   const TextureMap& map(g3::MapRole role) const { return maps[static_cast<size_t>(role)]; }
 };
 
-/// Importers unroll strips, fans and loops. The value is the number of indices an element takes.
-enum class Topology : uint8_t { Points = 1, Lines = 2, Triangles = 3 };
-
 /// Offsets for the vertices that the target moves. Each array of offsets is empty or as long as `vertices`.
 struct MorphTarget {
   std::vector<uint32_t> vertices;  ///< Ascending.
   std::vector<vec3f> positions;
   std::vector<vec3f> normals;
   std::vector<vec3f> tangents;
+};
+
+/// Fewer triangles over the same vertices.
+struct Lod {
+  float error = 0;  ///< How far the surface may have moved, in the mesh's units.
+  std::vector<uint32_t> indices;
 };
 
 /// Every attribute is empty or has one entry for each position.
@@ -72,6 +79,7 @@ struct Primitive {
   std::vector<MorphTarget> targets;   ///< One for each of Mesh::morphs.
   int material = kNone;               ///< kNone is glTF's default material.
   std::vector<int> variantMaterials;  ///< Empty, or the material under each of Document::variants.
+  std::vector<Lod> lods;              ///< Ever coarser.
 };
 
 struct Morph {
@@ -107,9 +115,6 @@ struct Node {
 
   mat4f parentFromNode() const { return matrix ? *matrix : transform.matrix(); }
 };
-
-enum class TrackTarget : uint8_t { Translation, Rotation, Scale, MorphWeights };
-enum class Interpolation : uint8_t { Step, Linear, Cubic };
 
 struct Track {
   int node = kNone;

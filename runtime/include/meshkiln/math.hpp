@@ -97,15 +97,26 @@ inline quatf normalize(quatf q) {
   return size > 0 ? quatf{q.x / size, q.y / size, q.z / size, q.w / size} : quatf::identity();
 }
 
+namespace detail {
+
+/// sin(t * angle) / sin(angle) as a series in cos(angle) - 1 (Eberly, "A Fast and Accurate Algorithm for Computing
+/// SLERP"). It needs no maths library, so every machine gets the same bits.
+inline float slerpWeight(float cosine, float t) {
+  float term = t, sum = t;
+  for (float i = 1; i < 24 && std::fabs(term) > 1e-8f; ++i) {
+    term *= (t * t - i * i) / (i * (2 * i + 1)) * (cosine - 1);
+    sum += term;
+  }
+  return sum;
+}
+
+}  // namespace detail
+
 /// Constant-speed interpolation along the shorter arc.
 inline quatf slerp(quatf a, quatf b, float t) {
   const float cosine = std::fabs(dot(a, b));
-  float weightA = 1 - t, weightB = t;
-  if (cosine < 0.9995f) {  // Nearer than this, the chord is as good as the arc and the sine is too small to divide by.
-    const float angle = std::acos(cosine);
-    weightA = std::sin(weightA * angle);
-    weightB = std::sin(weightB * angle);
-  }
+  const float weightA = detail::slerpWeight(cosine, 1 - t);
+  float weightB = detail::slerpWeight(cosine, t);
   if (dot(a, b) < 0) weightB = -weightB;
   return normalize(quatf{a.x * weightA + b.x * weightB, a.y * weightA + b.y * weightB, a.z * weightA + b.z * weightB,
                          a.w * weightA + b.w * weightB});
@@ -154,6 +165,12 @@ constexpr bool operator==(const mat4f& a, const mat4f& b) {
   for (int i = 0; i < 16; ++i)
     if (a.m[i] != b.m[i]) return false;
   return true;
+}
+
+constexpr mat4f transpose(const mat4f& a) {
+  mat4f result{};
+  for (int i = 0; i < 16; ++i) result.m[i] = a.m[i % 4 * 4 + i / 4];
+  return result;
 }
 
 /// Of the linear part. Negative where the matrix mirrors.

@@ -1,0 +1,203 @@
+#include "pipeline/bake/bake.hpp"
+
+#include <unordered_map>
+
+#include "pipeline/bake/array_store.hpp"
+#include "pipeline/bake/pixels.hpp"
+#include "pipeline/bake/primitive_encoder.hpp"
+#include "pipeline/bake/rows.hpp"
+#include "pipeline/bake/steps.hpp"
+#include "pipeline/core/hierarchy.hpp"
+
+namespace meshkiln {
+namespace {
+
+class Baker {
+ public:
+  Baker(Document& document, const BakeSettings& settings)
+      : document_(document), settings_(settings), hierarchy_(hierarchyOf(document)) {}
+
+  BakedModel run() {
+    addNodes();
+    addMaterials();
+    addMeshes();
+    addSkins();
+    addClips();
+    addTextures();
+    addCamerasLightsAndVariants();
+    publish(model_.names, std::move(names_));
+    publish(model_.links, std::move(links_));
+    publish(model_.matrices, std::move(matrices_));
+    model_.defaultScene = static_cast<uint32_t>(document_.defaultScene);
+    model_.conventions = settings_.conventions;
+    model_.arrayAddresses = storage_->addresses.data();
+    return BakedModel(storage_);
+  }
+
+ private:
+  template <class Row>
+  void publish(g3::Table<Row>& table, std::vector<Row> rows) {
+    const std::span<const Row> kept = arrays_.keep(std::move(rows));
+    table = {kept.data(), static_cast<uint32_t>(kept.size())};
+  }
+
+  g3::Name name(const std::string& text) {
+    const auto [entry, isNew] = knownNames_.try_emplace(text.c_str(), rowCount(names_));  // Up to any NUL.
+    if (isNew) names_.insert(names_.end(), entry->first.c_str(), entry->first.c_str() + entry->first.size() + 1);
+    return entry->second;
+  }
+
+  g3::Range link(const std::vector<int>& indices) {
+    return appended(links_, [&] { links_.insert(links_.end(), indices.begin(), indices.end()); });
+  }
+
+  int32_t addMatrix(const mat4f& matrix) {
+    matrices_.push_back((settings_.conventions & g3::kRowMajor) != 0 ? transpose(matrix) : matrix);
+    return static_cast<int32_t>(matrices_.size() - 1);
+  }
+
+  void addNodes() {
+    std::vector<g3::NodeRecord> nodes;
+    std::vector<float> weights;
+    for (const Node& node : document_.nodes) {
+      nodes.push_back({name(node.name), hierarchy_.parents[nodes.size()], node.mesh, node.skin, node.camera, node.light,
+                       node.matrix ? addMatrix(*node.matrix) : kNone, rowCount(weights), node.visible ? 0u : 1u,
+                       node.transform});
+      if (node.mesh == kNone) continue;
+      const std::vector<Morph>& morphs = document_.meshes[node.mesh].morphs;
+      for (size_t i = 0; i < morphs.size(); ++i)
+        weights.push_back(node.morphWeights.empty() ? morphs[i].restWeight : node.morphWeights[i]);
+    }
+    for (const int index : hierarchy_.order)
+      if (nodes[index].parent != kNone) nodes[index].hidden |= nodes[nodes[index].parent].hidden;
+
+    std::vector<g3::SceneRecord> scenes;
+    for (const Scene& scene : document_.scenes)
+      scenes.push_back({name(scene.name), link(depthFirst(document_, scene.roots))});
+    publish(model_.nodes, std::move(nodes));
+    publish(model_.nodeOrder, hierarchy_.order);
+    publish(model_.restWeights, std::move(weights));
+    publish(model_.scenes, std::move(scenes));
+  }
+
+  void addMaterials() {
+    std::vector<g3::MaterialRecord> materials;
+    std::vector<g3::MapRecord> maps;
+    for (const Material& material : document_.materials) {
+      const g3::Range range = appended(maps, [&] {
+        for (size_t role = 0; role < material.maps.size(); ++role) {
+          const TextureMap& map = material.maps[role];
+          if (map.image != kNone && !document_.images[map.image].rgba.empty())
+            maps.push_back({static_cast<g3::MapRole>(role), map.image, map.sampling});
+        }
+      });
+      materials.push_back({name(material.name), range, material.surface});
+    }
+    publish(model_.materials, std::move(materials));
+    publish(model_.maps, std::move(maps));
+  }
+
+  void addMeshes() {
+    std::vector<g3::MeshRecord> meshes;
+    std::vector<g3::MorphRecord> morphs;
+    std::vector<g3::PrimitiveRecord> primitives;
+    PrimitiveEncoder encoder(arrays_, settings_);
+    for (Mesh& mesh : document_.meshes) {
+      const g3::Range primitiveRange = appended(primitives, [&] {
+        for (Primitive& primitive : mesh.primitives) {
+          primitives.push_back(encoder.encode(primitive, steps_.of(document_, meshes.size(), primitive)));
+          primitives.back().variantMaterials = link(primitive.variantMaterials);
+        }
+      });
+      const g3::Range morphRange = appended(morphs, [&] {
+        for (const Morph& morph : mesh.morphs) morphs.push_back({name(morph.name), morph.restWeight});
+      });
+      meshes.push_back({name(mesh.name), primitiveRange, morphRange});
+    }
+    publish(model_.meshes, std::move(meshes));
+    publish(model_.morphs, std::move(morphs));
+    publish(model_.primitives, std::move(primitives));
+    publish(model_.attributes, std::move(encoder.attributes));
+    publish(model_.targets, std::move(encoder.targets));
+    publish(model_.lods, std::move(encoder.lods));
+  }
+
+  void addSkins() {
+    std::vector<g3::SkinRecord> skins;
+    for (const Skin& skin : document_.skins) {
+      skins.push_back({name(skin.name), link(skin.joints), rowCount(matrices_)});
+      for (const mat4f& matrix : skin.jointFromMesh) addMatrix(matrix);
+    }
+    publish(model_.skins, std::move(skins));
+  }
+
+  void addClips() {
+    std::vector<g3::ClipRecord> clips;
+    std::vector<g3::TrackRecord> tracks;
+    for (Clip& clip : document_.clips) {
+      const g3::Range range = appended(tracks, [&] {
+        for (Track& track : clip.tracks)
+          if (!track.values.empty()) tracks.push_back(encodeTrack(track));
+      });
+      clips.push_back({name(clip.name), clip.duration, range});
+    }
+    publish(model_.clips, std::move(clips));
+    publish(model_.tracks, std::move(tracks));
+  }
+
+  g3::TrackRecord encodeTrack(Track& track) {
+    const uint32_t keys = rowCount(track.times);
+    const size_t width = valueWidth(track);
+    const float timeStep = steps_.ofTimes(track), valueStep = steps_.ofValues(track);
+    return {static_cast<uint32_t>(track.node),
+            keys,
+            arrays_.numbers(std::move(track.times), 1, timeStep, {Part::Animation, "times"}),
+            arrays_.numbers(std::move(track.values), width, valueStep, {Part::Animation, "keys"}),
+            track.target,
+            track.interpolation};
+  }
+
+  void addTextures() {
+    const std::vector<bool> alphaUsed = imagesWithUsedAlpha(document_);
+    std::vector<g3::TextureRecord> textures;
+    for (Image& image : document_.images) {
+      if (image.rgba.empty()) image = {image.name, 1, 1, {255, 255, 255, 255}};
+      const g3::PixelFormat format = choosePixelFormat(settings_.textureFormat, image, alphaUsed[textures.size()]);
+      const auto width = static_cast<uint32_t>(image.width), height = static_cast<uint32_t>(image.height);
+      const int32_t array =
+          arrays_.add(encodePixels(image, format, settings_.dither), Scalar::Uint8, {Part::Textures, "pixels"});
+      textures.push_back({name(image.name), width, height, array, format});
+    }
+    publish(model_.textures, std::move(textures));
+  }
+
+  void addCamerasLightsAndVariants() {
+    std::vector<g3::CameraRecord> cameras;
+    std::vector<g3::LightRecord> lights;
+    std::vector<g3::VariantRecord> variants;
+    for (const Camera& camera : document_.cameras) cameras.push_back({name(camera.name), camera.lens});
+    for (const Light& light : document_.lights) lights.push_back({name(light.name), light.light});
+    for (const std::string& variant : document_.variants) variants.push_back({name(variant)});
+    publish(model_.cameras, std::move(cameras));
+    publish(model_.lights, std::move(lights));
+    publish(model_.variants, std::move(variants));
+  }
+
+  Document& document_;
+  const BakeSettings& settings_;
+  const Hierarchy hierarchy_;
+  const Steps steps_{document_, settings_.quantization};
+  std::shared_ptr<BakedModel::Storage> storage_ = std::make_shared<BakedModel::Storage>();
+  g3::Model& model_ = storage_->model;
+  ArrayStore arrays_{*storage_};
+  std::vector<char> names_{'\0'};
+  std::unordered_map<std::string, g3::Name> knownNames_{{"", 0}};
+  std::vector<int32_t> links_;
+  std::vector<mat4f> matrices_;
+};
+
+}  // namespace
+
+BakedModel bake(Document document, const BakeSettings& settings) { return Baker(document, settings).run(); }
+
+}  // namespace meshkiln

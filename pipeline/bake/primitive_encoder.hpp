@@ -1,0 +1,32 @@
+// Turns a primitive's vectors into streams.
+#pragma once
+
+#include "pipeline/bake/array_store.hpp"
+#include "pipeline/bake/bake.hpp"
+#include "pipeline/bake/steps.hpp"
+
+namespace meshkiln {
+
+class PrimitiveEncoder {
+ public:
+  PrimitiveEncoder(ArrayStore& arrays, const BakeSettings& settings) : arrays_(arrays), settings_(settings) {}
+
+  /// Takes the primitive's vectors. The record's ranges count in the tables below.
+  g3::PrimitiveRecord encode(Primitive& primitive, const VertexSteps& steps);
+
+  std::vector<g3::AttributeRecord> attributes;
+  std::vector<g3::TargetRecord> targets;
+  std::vector<g3::LodRecord> lods;
+
+ private:
+  void add(g3::Semantic semantic, const g3::Stream& stream);
+  void addDirections(Primitive& primitive, float step);
+  void addInfluences(Primitive& primitive, float step);
+  g3::Stream indices(std::vector<uint32_t>& values);
+  g3::TargetRecord encodeTarget(MorphTarget& target, const VertexSteps& steps);
+
+  ArrayStore& arrays_;
+  const BakeSettings& settings_;
+};
+
+}  // namespace meshkiln

@@ -1,0 +1,285 @@
+// A whole model as flat tables. Records hold indices and no pointers, so a generated header, a blob and a model
+// baked in memory all use the same ones. Their layout is part of the blob format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "meshkiln/appearance.hpp"
+#include "meshkiln/math.hpp"
+#include "meshkiln/stream.hpp"
+#include "meshkiln/texture.hpp"
+
+namespace meshkiln::g3 {
+
+/// Consecutive rows of a Table.
+struct Range {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
+template <class Row>
+struct Table {
+  const Row* rows = nullptr;
+  uint32_t count = 0;
+
+  constexpr uint32_t size() const { return count; }
+  constexpr bool empty() const { return count == 0; }
+  constexpr const Row* begin() const { return rows; }
+  constexpr const Row* end() const { return rows + count; }
+  constexpr const Row& operator[](size_t index) const { return rows[index]; }
+  constexpr Table operator[](Range range) const { return {rows + range.first, range.count}; }
+};
+
+/// Where a NUL-terminated UTF-8 name starts in Model::names. 0 is the empty name.
+using Name = uint32_t;
+
+struct SceneRecord {
+  Name name;
+  Range nodes;  ///< In Model::links: every node of the scene, depth first.
+};
+
+struct NodeRecord {
+  Name name;
+  int32_t parent;
+  int32_t mesh;
+  int32_t skin;
+  int32_t camera;
+  int32_t light;
+  int32_t matrix;        ///< In Model::matrices; if present it replaces `rest`, and no track moves the node.
+  uint32_t firstWeight;  ///< Where the weights of the mesh's morphs start in Model::restWeights and in a Pose.
+  uint32_t hidden;       ///< 1 if the node or one of its ancestors is hidden, else 0.
+  Transform rest;        ///< Parent from node.
+};
+
+struct MeshRecord {
+  Name name;
+  Range primitives;
+  Range morphs;
+};
+
+struct MorphRecord {
+  Name name;
+  float restWeight;  ///< A node may have another in Model::restWeights.
+};
+
+/// The value is the number of indices that an element takes.
+enum class Topology : uint32_t { Points = 1, Lines = 2, Triangles = 3 };
+
+struct PrimitiveRecord {
+  Topology topology;
+  uint32_t vertexCount;
+  uint32_t indexCount;
+  int32_t material;  ///< If absent, a default Surface without maps.
+  Stream indices;
+  Range attributes;
+  Range targets;           ///< None, or one for each morph of the mesh.
+  Range lods;              ///< Ever coarser.
+  Range variantMaterials;  ///< In Model::links: none, or the material under each variant.
+};
+
+/// Readers pass over a value that they do not know, so a new kind of attribute needs no new format version.
+enum class Semantic : uint32_t {
+  Position,
+  Normal,   ///< 3 components, or 2 of an octahedral point.
+  Tangent,  ///< As a normal, then the sign of the bitangent.
+  Uv0,
+  Uv1,
+  Color,
+  Joints,   ///< A component for each influence.
+  Weights,  ///< A component for each influence, or for each but the first, which then has the rest of 1.
+};
+
+/// One element for each vertex.
+struct AttributeRecord {
+  Semantic semantic;
+  Stream values;
+};
+
+/// Offsets for the `count` vertices that a morph moves.
+struct TargetRecord {
+  uint32_t count;
+  Stream vertices;  ///< Ascending.
+  Stream positions;
+  Stream normals;
+  Stream tangents;
+};
+
+/// Fewer triangles over the same vertices.
+struct LodRecord {
+  float error;  ///< How far the surface may have moved, in the mesh's units.
+  uint32_t indexCount;
+  Stream indices;
+};
+
+struct MaterialRecord {
+  Name name;
+  Range maps;
+  Surface surface;
+};
+
+struct MapRecord {
+  MapRole role;
+  int32_t texture;
+  Sampling sampling;
+};
+
+struct TextureRecord {
+  Name name;
+  uint32_t width;
+  uint32_t height;
+  int32_t array;  ///< Rows have no padding.
+  PixelFormat format;
+};
+
+struct SkinRecord {
+  Name name;
+  Range joints;          ///< In Model::links: a node for each joint.
+  uint32_t firstMatrix;  ///< Where the joints' inverse bind matrices start in Model::matrices.
+};
+
+struct ClipRecord {
+  Name name;
+  float duration;  ///< Seconds.
+  Range tracks;
+};
+
+enum class TrackTarget : uint8_t { Translation, Rotation, Scale, MorphWeights };
+enum class Interpolation : uint8_t { Step, Linear, Cubic };
+
+struct TrackRecord {
+  uint32_t node;
+  uint32_t keyCount;
+  Stream times;   ///< Seconds, ascending.
+  Stream values;  ///< An element a key; three if cubic: in-tangent, value, out-tangent.
+  TrackTarget target;
+  Interpolation interpolation;
+};
+
+struct CameraRecord {
+  Name name;
+  Lens lens;
+};
+
+struct LightRecord {
+  Name name;
+  Light light;
+};
+
+struct VariantRecord {
+  Name name;
+};
+
+/// Bits of Model::conventions: how data made for another engine departs from glTF.
+inline constexpr uint32_t kLeftHanded = 1;  ///< Z is mirrored, and each triangle's corners are reversed.
+inline constexpr uint32_t kFlippedV = 2;    ///< v runs up from the bottom of the image.
+inline constexpr uint32_t kRowMajor = 4;    ///< Stored matrices are transposed.
+
+/// A view that owns nothing and is cheap to copy.
+struct Model {
+  Table<char> names;
+  Table<int32_t> links;      ///< Lists of indices, for the records that need one.
+  Table<int32_t> nodeOrder;  ///< Every node, depth first.
+  Table<mat4f> matrices;     ///< Read them with matrix().
+  Table<float> restWeights;
+  Table<SceneRecord> scenes;
+  Table<NodeRecord> nodes;
+  Table<MeshRecord> meshes;
+  Table<MorphRecord> morphs;
+  Table<PrimitiveRecord> primitives;
+  Table<AttributeRecord> attributes;
+  Table<TargetRecord> targets;
+  Table<LodRecord> lods;
+  Table<MaterialRecord> materials;
+  Table<MapRecord> maps;
+  Table<TextureRecord> textures;
+  Table<SkinRecord> skins;
+  Table<ClipRecord> clips;
+  Table<TrackRecord> tracks;
+  Table<CameraRecord> cameras;
+  Table<LightRecord> lights;
+  Table<VariantRecord> variants;
+  uint32_t defaultScene = 0;
+  uint32_t conventions = 0;
+
+  // Bulk data lies in numbered arrays, found by address or, in a blob, by offset.
+  const void* const* arrayAddresses = nullptr;
+  const uint32_t* arrayOffsets = nullptr;
+  const unsigned char* blob = nullptr;
+
+  /// Null for kAbsent.
+  constexpr const void* array(int32_t index) const {
+    if (index == kAbsent) return nullptr;
+    return blob != nullptr ? blob + arrayOffsets[index] : arrayAddresses[index];
+  }
+
+  constexpr StreamView view(const Stream& stream) const { return {array(stream.array), stream}; }
+
+  /// Never null.
+  template <class Record>
+  constexpr const char* nameOf(const Record& record) const {
+    return &names[record.name];
+  }
+
+  /// The first row of `table` with this name, or kAbsent.
+  template <class Record>
+  int32_t find(Table<Record> table, const char* name) const {
+    for (uint32_t i = 0; i < table.size(); ++i)
+      if (std::strcmp(nameOf(table[i]), name) == 0) return static_cast<int32_t>(i);
+    return kAbsent;
+  }
+
+  /// Column-major, however it is stored.
+  constexpr mat4f matrix(size_t index) const {
+    return (conventions & kRowMajor) != 0 ? transpose(matrices[index]) : matrices[index];
+  }
+
+  constexpr Texture texture(size_t index) const {
+    const TextureRecord& record = textures[index];
+    return {record.format, static_cast<int32_t>(record.width), static_cast<int32_t>(record.height),
+            minStride(record.format, record.width), array(record.array)};
+  }
+
+  /// Null if the material has no map in that role.
+  constexpr const MapRecord* map(const MaterialRecord& material, MapRole role) const {
+    for (const MapRecord& candidate : maps[material.maps])
+      if (candidate.role == role) return &candidate;
+    return nullptr;
+  }
+
+  /// The primitive's material under a variant, or its usual one for kAbsent. The result may be kAbsent.
+  constexpr int32_t materialOf(const PrimitiveRecord& primitive, int32_t variant = kAbsent) const {
+    if (variant == kAbsent || primitive.variantMaterials.count == 0) return primitive.material;
+    return links[primitive.variantMaterials][static_cast<size_t>(variant)];
+  }
+};
+
+/// Calls `visit(name, table)` for each table of a Model, in the order of their declaration and of a blob's directory.
+template <class AnyModel, class Visit>
+constexpr void forEachTable(AnyModel& model, Visit&& visit) {
+  visit("names", model.names);
+  visit("links", model.links);
+  visit("nodeOrder", model.nodeOrder);
+  visit("matrices", model.matrices);
+  visit("restWeights", model.restWeights);
+  visit("scenes", model.scenes);
+  visit("nodes", model.nodes);
+  visit("meshes", model.meshes);
+  visit("morphs", model.morphs);
+  visit("primitives", model.primitives);
+  visit("attributes", model.attributes);
+  visit("targets", model.targets);
+  visit("lods", model.lods);
+  visit("materials", model.materials);
+  visit("maps", model.maps);
+  visit("textures", model.textures);
+  visit("skins", model.skins);
+  visit("clips", model.clips);
+  visit("tracks", model.tracks);
+  visit("cameras", model.cameras);
+  visit("lights", model.lights);
+  visit("variants", model.variants);
+}
+
+}  // namespace meshkiln::g3
