@@ -13,3 +13,12 @@ find_package(meshoptimizer REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 target_link_libraries(meshkiln_pipeline PRIVATE meshoptimizer::meshoptimizer PkgConfig::stb)
+
+# Importers. Libraries that few models need are linked statically, where they cost a run nothing until they are used.
+find_package(PkgConfig REQUIRED)
+find_package(TinyGLTF REQUIRED)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET stb libisal)
+find_library(JPEG_ARCHIVE libjpeg.a REQUIRED)
+find_library(WEBP_ARCHIVE libwebp.a REQUIRED)
+target_link_libraries(meshkiln_pipeline PRIVATE TinyGLTF::TinyGLTF PkgConfig::IMAGE_CODECS ${JPEG_ARCHIVE}
+                                                ${WEBP_ARCHIVE})

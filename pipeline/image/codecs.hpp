@@ -1,0 +1,14 @@
+// The decoders behind decodeImage. Each fills `image`, whose size is set and whose pixels are allocated.
+#pragma once
+
+#include "pipeline/core/diagnostic.hpp"
+#include "pipeline/core/document.hpp"
+#include "pipeline/core/input_file.hpp"
+
+namespace meshkiln {
+
+inline Error imageError(std::string message) { return {Fault::Asset, {.message = std::move(message)}}; }
+
+void decodeJpeg(Bytes encoded, Image& image);
+
+}  // namespace meshkiln

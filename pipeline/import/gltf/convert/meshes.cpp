@@ -1,0 +1,205 @@
+#include <numeric>
+
+#include "pipeline/import/gltf/convert/convert.hpp"
+#include "pipeline/import/gltf/read/draw_mode.hpp"
+
+namespace meshkiln::gltf {
+namespace {
+
+std::vector<uint32_t> unrollLines(const std::vector<uint32_t>& path, bool closed) {
+  std::vector<uint32_t> lines;
+  for (size_t i = 1; i < path.size(); ++i) lines.insert(lines.end(), {path[i - 1], path[i]});
+  if (closed && path.size() > 1) lines.insert(lines.end(), {path.back(), path.front()});
+  return lines;
+}
+
+std::vector<uint32_t> unrollTriangles(const std::vector<uint32_t>& run, bool isFan) {
+  std::vector<uint32_t> triangles;
+  for (size_t i = 0; i + 2 < run.size(); ++i) {
+    const uint32_t a = run[isFan ? i + 1 : i], b = run[isFan ? i + 2 : i + 1 + i % 2];
+    const uint32_t c = run[isFan ? 0 : i + 2 - i % 2];
+    if (a != b && b != c && a != c) triangles.insert(triangles.end(), {a, b, c});  // The others only join strips.
+  }
+  return triangles;
+}
+
+void convertIndices(Asset& asset, const Item& item, Primitive& primitive) {
+  std::vector<uint32_t>& indices = primitive.indices;
+  if (item["indices"]) {
+    indices = needAccessor(asset, item["indices"].index(), 1).read<uint32_t>();
+  } else {
+    indices.resize(primitive.positions.size());
+    std::iota(indices.begin(), indices.end(), 0);
+  }
+  const DrawMode mode = drawModeOf(item);
+  if (mode < DrawMode::Triangles) primitive.topology = mode == DrawMode::Points ? Topology::Points : Topology::Lines;
+  if (mode == DrawMode::LineLoop || mode == DrawMode::LineStrip)
+    indices = unrollLines(indices, mode == DrawMode::LineLoop);
+  if (mode > DrawMode::Triangles) indices = unrollTriangles(indices, mode == DrawMode::TriangleFan);
+  indices.resize(indices.size() - indices.size() % static_cast<size_t>(primitive.topology));
+}
+
+template <class Vector>
+std::vector<Vector> readAttribute(Asset& asset, const Item& reference, Vector fill = {}) {
+  return reference ? readVectors(needAccessor(asset, reference.index(), 2), fill) : std::vector<Vector>();
+}
+
+/// Leaves a vector that is already of unit length as it is. One with no direction becomes `fallback`.
+vec3f toUnitLength(vec3f vector, vec3f fallback) {
+  const float square = dot(vector, vector);
+  if (std::fabs(square - 1) < 1e-5f) return vector;
+  return square > 1e-30f && std::isfinite(square) ? vector / std::sqrt(square) : fallback;
+}
+
+/// A normal with no direction takes that of the triangles around its vertex.
+void repairNormals(Primitive& primitive) {
+  constexpr vec3f kNoDirection = {0, 0, 0};
+  std::vector<vec3f>& normals = primitive.normals;
+  for (vec3f& normal : normals) normal = toUnitLength(normal, kNoDirection);
+  if (std::ranges::find(normals, kNoDirection) == normals.end()) return;
+  std::vector<vec3f> sums(normals.size(), kNoDirection);
+  const size_t count = std::min(normals.size(), primitive.positions.size());
+  for (size_t i = 0; primitive.topology == Topology::Triangles && i < primitive.indices.size(); i += 3) {
+    const std::span<const uint32_t> corners(&primitive.indices[i], 3);
+    if (std::ranges::max(corners) >= count) continue;
+    const vec3f origin = primitive.positions[corners[0]];
+    const vec3f area = cross(primitive.positions[corners[1]] - origin, primitive.positions[corners[2]] - origin);
+    for (const uint32_t corner : corners) sums[corner] += area;
+  }
+  for (size_t i = 0; i < normals.size(); ++i)
+    if (normals[i] == kNoDirection) normals[i] = toUnitLength(sums[i], {0, 0, 1});
+}
+
+void repairTangents(std::vector<vec4f>& tangents) {
+  for (vec4f& tangent : tangents) {
+    const vec3f direction = toUnitLength({tangent.x, tangent.y, tangent.z}, {1, 0, 0});
+    tangent = {direction.x, direction.y, direction.z, tangent.w < 0 ? -1.0f : 1.0f};
+  }
+}
+
+void normalizeWeights(std::span<float> weights, std::span<uint16_t> joints) {
+  float sum = 0;
+  for (float& weight : weights) sum += weight = std::max(weight, 0.0f);
+  if (sum == 0) weights[0] = sum = 1;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    weights[i] /= sum;
+    if (weights[i] == 0) joints[i] = 0;
+  }
+}
+
+void convertInfluences(Asset& asset, const Item& attributes, Primitive& primitive) {
+  const auto member = [&](const char* name, size_t set) { return attributes[fmt::format("{}_{}", name, set)]; };
+  size_t sets = 0;
+  while (member("JOINTS", sets) && member("WEIGHTS", sets)) ++sets;
+  const size_t influences = 4 * sets, vertices = primitive.positions.size();
+  primitive.influences = static_cast<int>(influences);
+  primitive.joints.resize(vertices * influences);
+  primitive.weights.resize(vertices * influences);
+  for (size_t set = 0; set < sets; ++set) {
+    const Accessor& joints = needAccessor(asset, member("JOINTS", set).index(), 4);
+    const Accessor& weights = needAccessor(asset, member("WEIGHTS", set).index(), 4);
+    if (joints.count != vertices || weights.count != vertices)
+      asset.context.refuse(Code::MODEL_INVALID, attributes.pointer(), "joints and weights do not match the vertices");
+    joints.copyTo(&primitive.joints[4 * set], 4, influences);
+    weights.copyTo(&primitive.weights[4 * set], 4, influences);
+  }
+  for (size_t first = 0; first < primitive.weights.size(); first += influences)
+    normalizeWeights({&primitive.weights[first], influences}, {&primitive.joints[first], influences});
+}
+
+MorphTarget convertTarget(Asset& asset, const Item& item, const Primitive& primitive) {
+  MorphTarget target;
+  target.positions = readAttribute<vec3f>(asset, item["POSITION"]);
+  if (!primitive.normals.empty()) target.normals = readAttribute<vec3f>(asset, item["NORMAL"]);
+  if (!primitive.tangents.empty()) target.tangents = readAttribute<vec3f>(asset, item["TANGENT"]);
+  const std::array arrays = {&target.positions, &target.normals, &target.tangents};
+  for (const auto* offsets : arrays)
+    if (!offsets->empty() && offsets->size() != primitive.positions.size())
+      asset.context.refuse(Code::MODEL_INVALID, item.pointer(), "the morph target does not match the vertices");
+  for (uint32_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
+    const auto moves = [&](const auto* offsets) { return !offsets->empty() && !((*offsets)[vertex] == vec3f{}); };
+    if (std::ranges::any_of(arrays, moves)) target.vertices.push_back(vertex);
+  }
+  for (auto* offsets : arrays) {
+    if (offsets->empty()) continue;
+    for (size_t i = 0; i < target.vertices.size(); ++i) (*offsets)[i] = (*offsets)[target.vertices[i]];
+    offsets->resize(target.vertices.size());
+    offsets->shrink_to_fit();
+  }
+  if (item["COLOR_0"] || item["TEXCOORD_0"] || item["TEXCOORD_1"])
+    asset.report(Code::FEATURE_DROPPED, asset.root()["meshes"], "morph targets do not change colours or uvs");
+  return target;
+}
+
+void convertVariants(const Item& mappings, size_t variantCount, Primitive& primitive) {
+  if (!mappings) return;
+  primitive.variantMaterials.assign(variantCount, primitive.material);
+  for (const Item& mapping : mappings.items())
+    for (const Item& variant : mapping["variants"].items())
+      if (variant) primitive.variantMaterials[variant.index()] = mapping["material"].index();
+}
+
+Primitive convertPrimitive(Asset& asset, const Item& item, const std::vector<UvSources>& uvSources,
+                           size_t variantCount) {
+  const Item attributes = item["attributes"];
+  Primitive primitive;
+  primitive.material = item["material"].index();
+  primitive.positions = readAttribute<vec3f>(asset, attributes["POSITION"]);
+  convertIndices(asset, item, primitive);
+  primitive.normals = readAttribute<vec3f>(asset, attributes["NORMAL"]);
+  repairNormals(primitive);
+  if (!primitive.normals.empty()) primitive.tangents = readAttribute<vec4f>(asset, attributes["TANGENT"]);
+  repairTangents(primitive.tangents);
+  const UvSources sets = primitive.material == kNone ? UvSources{0, 1} : uvSources[primitive.material];
+  for (size_t i = 0; i < sets.size(); ++i)
+    primitive.uvs[i] = readAttribute<vec2f>(asset, attributes[fmt::format("TEXCOORD_{}", sets[i])]);
+  primitive.colors = readAttribute<colorf>(asset, attributes["COLOR_0"], {1, 1, 1, 1});
+  convertInfluences(asset, attributes, primitive);
+  for (const Item& target : item["targets"].items())
+    primitive.targets.push_back(convertTarget(asset, target, primitive));
+  convertVariants(item.extension("KHR_materials_variants")["mappings"], variantCount, primitive);
+  for (const int material : primitive.variantMaterials)
+    if (material != kNone && uvSources[material] != sets)
+      asset.report(Code::FEATURE_DROPPED, item, "a variant's material reads the uv sets of the default material");
+  return primitive;
+}
+
+/// Many primitives can share one accessor, so a small file can unpack to any size.
+void reserveMeshMemory(Asset& asset, const Item& mesh) {
+  const auto bytesOf = [&](const Item& reference) {
+    const Accessor* accessor = asset.accessor(reference);
+    return accessor == nullptr || accessor->data == nullptr ? 0 : accessor->count * accessor->width() * sizeof(float);
+  };
+  for (const Item& primitive : mesh["primitives"].items()) {
+    std::vector<Item> holders = primitive["targets"].items();
+    holders.push_back(primitive["attributes"]);
+    uint64_t bytes = primitive["indices"] ? bytesOf(primitive["indices"]) : bytesOf(holders.back()["POSITION"]) / 3;
+    if (drawModeOf(primitive) != DrawMode::Triangles) bytes *= 3;
+    for (const Item& holder : holders)
+      for (const std::string& name : holder.keys()) bytes += bytesOf(holder[name]);
+    asset.context.reserveDecoded(bytes, primitive.pointer());
+  }
+}
+
+}  // namespace
+
+void convertMeshes(Asset& asset, const std::vector<UvSources>& uvSources, Document& document) {
+  const std::vector<Item> items = asset.root()["meshes"].items();
+  for (const Item& item : items) reserveMeshMemory(asset, item);
+  for (const Item& item : items) {
+    Mesh& mesh = document.meshes.emplace_back(std::string(item["name"].text()));
+    size_t morphs = 0;
+    for (const Item& primitive : item["primitives"].items()) {
+      morphs = std::max(morphs, primitive["targets"].size());
+      if (primitive["attributes"]["POSITION"])
+        mesh.primitives.push_back(convertPrimitive(asset, primitive, uvSources, document.variants.size()));
+    }
+    for (int i = 0; i < static_cast<int>(morphs); ++i)
+      mesh.morphs.push_back({std::string(item["extras"]["targetNames"].at(i).text()),
+                             static_cast<float>(item["weights"].at(i).number())});
+    asset.context.reserveDecoded(morphs * mesh.primitives.size() * sizeof(MorphTarget), item.pointer());
+    for (Primitive& primitive : mesh.primitives) primitive.targets.resize(morphs);
+  }
+}
+
+}  // namespace meshkiln::gltf

@@ -1,0 +1,23 @@
+// Turns a model's encoded images into the Document's, the same way for every format.
+#pragma once
+
+#include <functional>
+
+#include "pipeline/import/context.hpp"
+
+namespace meshkiln {
+
+struct EncodedImage {
+  std::string name;
+  std::string pointer;
+  SharedBytes data;
+  std::string failure;  ///< Why there is no data.
+};
+
+/// Fills `document.images` with one entry for each of `encoded`. Those that `document.materials` use are decoded in
+/// parallel, and the rest are measured. A texture that cannot be read is reported and taken off its materials.
+/// `meanwhile` runs on the calling thread during the decoding; it may use the context but not the images.
+void loadTextures(const std::vector<EncodedImage>& encoded, Document& document, ImportContext& context,
+                  const std::function<void()>& meanwhile = {});
+
+}  // namespace meshkiln

@@ -1,0 +1,25 @@
+#include "pipeline/import/import.hpp"
+#include "tests/support/support.hpp"
+
+namespace meshkiln::test {
+namespace {
+
+TEST(ImportCorpus, ReadsEveryGltfWithItsTextures) {
+  SKIP_WITHOUT_CORPUS();
+  int count = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(corpusDir() / "gltf")) {
+    if (!isModelFile(entry.path())) continue;
+    SCOPED_TRACE(entry.path());
+    const bool onlyKtx2 = entry.path().parent_path().string().ends_with("KTX2");
+    const Document document = importModel(entry.path(), {.allowMissingTextures = onlyKtx2}, {});
+    EXPECT_FALSE(document.meshes.empty());
+    for (const Material& material : document.materials)
+      for (const TextureMap& map : material.maps)
+        EXPECT_TRUE(map.image == kNone || !document.images[map.image].rgba.empty());
+    ++count;
+  }
+  EXPECT_GE(count, 40);
+}
+
+}  // namespace
+}  // namespace meshkiln::test
