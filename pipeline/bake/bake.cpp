@@ -60,16 +60,19 @@ class Baker {
     std::vector<g3::NodeRecord> nodes;
     std::vector<float> weights;
     for (const Node& node : document_.nodes) {
-      nodes.push_back({name(node.name), hierarchy_.parents[nodes.size()], node.mesh, node.skin, node.camera, node.light,
-                       node.matrix ? addMatrix(*node.matrix) : kNone, rowCount(weights), node.visible ? 0u : 1u,
-                       node.transform});
+      nodes.push_back({name(node.name), hierarchy_.parents[nodes.size()], 0, node.mesh, node.skin, node.camera,
+                       node.light, node.matrix ? addMatrix(*node.matrix) : kNone, rowCount(weights),
+                       node.visible ? 0u : 1u, node.transform});
       if (node.mesh == kNone) continue;
       const std::vector<Morph>& morphs = document_.meshes[node.mesh].morphs;
       for (size_t i = 0; i < morphs.size(); ++i)
         weights.push_back(node.morphWeights.empty() ? morphs[i].restWeight : node.morphWeights[i]);
     }
-    for (const int index : hierarchy_.order)
-      if (nodes[index].parent != kNone) nodes[index].hidden |= nodes[nodes[index].parent].hidden;
+    for (uint32_t rank = 0; rank < nodes.size(); ++rank) {
+      g3::NodeRecord& node = nodes[hierarchy_.order[rank]];
+      node.rank = rank;
+      if (node.parent != kNone) node.hidden |= nodes[node.parent].hidden;
+    }
 
     std::vector<g3::SceneRecord> scenes;
     for (const Scene& scene : document_.scenes)

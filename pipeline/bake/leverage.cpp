@@ -79,6 +79,20 @@ std::vector<mat4f> worldAtLargestScale(const Document& document, const Hierarchy
   return restWorldMatrices(grown, hierarchy);
 }
 
+/// For each node, the most animated nodes on a path through it from a root to a leaf.
+std::vector<int> animatedChainLengths(const Document& document, const Hierarchy& hierarchy) {
+  std::vector<int> fromRoot(document.nodes.size());
+  for (const Clip& clip : document.clips)
+    for (const Track& track : clip.tracks) fromRoot[track.node] = 1;
+  for (const int node : hierarchy.order)
+    if (hierarchy.parents[node] != kNone) fromRoot[node] += fromRoot[hierarchy.parents[node]];
+  std::vector<int> longest = std::move(fromRoot);
+  for (auto node = hierarchy.order.rbegin(); node != hierarchy.order.rend(); ++node)
+    if (const int parent = hierarchy.parents[*node]; parent != kNone)
+      longest[parent] = std::max(longest[parent], longest[*node]);
+  return longest;
+}
+
 }  // namespace
 
 Leverage::Leverage(const Document& document) : nodes_(document.nodes.size()) {
@@ -93,6 +107,7 @@ Leverage::Leverage(const Document& document) : nodes_(document.nodes.size()) {
   if (!std::isnormal(size)) size = length(grown.high - grown.low);
   if (!std::isnormal(size)) size = 1;
 
+  const std::vector<int> chains = animatedChainLengths(document, hierarchy);
   std::vector<float> morphReach;
   for (const Mesh& mesh : document.meshes) morphReach.push_back(largestMorphOffset(mesh));
   for (const float scale : grown.meshScale) meshes_.push_back(scale / size);
@@ -108,6 +123,7 @@ Leverage::Leverage(const Document& document) : nodes_(document.nodes.size()) {
                       .rotation = 2 * reach,  // A quaternion's components change at half the rate of its angle.
                       .scale = reach / (leastScale > 0 ? leastScale : 1),
                       .weight = node.mesh == kNone ? 0 : std::max(0.05f, morphReach[node.mesh] * meshes_[node.mesh])};
+    nodes_[*index].chain = std::sqrt(static_cast<float>(chains[*index]));
     if (parent == kNone) continue;
     const float distance = length(grown.world[*index].column(3) - grown.world[parent].column(3));
     grown.reach[parent] = std::max(grown.reach[parent], grown.reach[*index] + distance);
@@ -117,7 +133,7 @@ Leverage::Leverage(const Document& document) : nodes_(document.nodes.size()) {
 float Leverage::ofTrack(const Track& track) const {
   const OfNode& node = nodes_[track.node];
   const float byTarget[] = {node.translation, node.rotation, node.scale, node.weight};
-  return byTarget[static_cast<size_t>(track.target)];
+  return byTarget[static_cast<size_t>(track.target)] * node.chain;
 }
 
 }  // namespace meshkiln

@@ -15,7 +15,7 @@ class Leverage {
   /// For one unit of a mesh's positions, where it is drawn largest. 0 if that is unknown.
   float ofMesh(size_t mesh) const { return meshes_[mesh]; }
 
-  /// For one unit of any component of a track's values.
+  /// For one unit of any component of a track's values, if the other tracks along its limb err as much.
   float ofTrack(const Track& track) const;
 
  private:
@@ -24,6 +24,7 @@ class Leverage {
     float rotation = 0;
     float scale = 0;
     float weight = 0;
+    float chain = 1;  ///< Errors of the animated nodes along a limb add up, roughly as independent ones do.
   };
 
   std::vector<float> meshes_;

@@ -95,7 +95,8 @@ g3::TargetRecord PrimitiveEncoder::encodeTarget(MorphTarget& target, const Verte
 
 g3::PrimitiveRecord PrimitiveEncoder::encode(Primitive& primitive, const VertexSteps& steps) {
   using g3::Semantic;
-  g3::PrimitiveRecord record{primitive.topology, rowCount(primitive.positions), rowCount(primitive.indices),
+  const uint32_t jointCount = primitive.joints.empty() ? 0 : std::ranges::max(primitive.joints) + 1u;
+  g3::PrimitiveRecord record{primitive.topology, rowCount(primitive.positions), rowCount(primitive.indices), jointCount,
                              primitive.material, indices(primitive.indices)};
   record.attributes = appended(attributes, [&] {
     add(Semantic::Position,

@@ -69,7 +69,7 @@ inline Geometry geometryOf(const Model& model, const PrimitiveRecord& primitive,
                     stream(Semantic::Color),    stream(Semantic::Joints),
                     stream(Semantic::Weights)};
   for (const LodRecord& lod : model.lods[primitive.lods]) {
-    if (lod.error > maxError) break;
+    if (maxError < 0 || !(lod.error <= maxError)) break;
     geometry.indexCount = lod.indexCount;
     geometry.indices = model.view(lod.indices);
   }

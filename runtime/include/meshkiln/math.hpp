@@ -146,6 +146,12 @@ struct mat4f {
   }
   static mat4f rotation(float radians, vec3f axis) { return rotation(quatf::rotation(radians, axis)); }
 
+  /// View from world, for a camera at `eye` that looks along its -Z towards `target`.
+  static mat4f lookAt(vec3f eye, vec3f target, vec3f up = {0, 1, 0}) {
+    const vec3f z = normalize(eye - target), x = normalize(cross(up, z)), y = cross(z, x);
+    return fromColumns({x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}, {-dot(x, eye), -dot(y, eye), -dot(z, eye)});
+  }
+
   /// The upper three rows of a column: 0 to 2 are the axes and 3 is the origin.
   constexpr vec3f column(int index) const { return {m[index * 4], m[index * 4 + 1], m[index * 4 + 2]}; }
   constexpr vec3f transformDir(vec3f v) const { return column(0) * v.x + column(1) * v.y + column(2) * v.z; }

@@ -43,6 +43,7 @@ struct SceneRecord {
 struct NodeRecord {
   Name name;
   int32_t parent;
+  uint32_t rank;  ///< The node's position in Model::nodeOrder.
   int32_t mesh;
   int32_t skin;
   int32_t camera;
@@ -71,7 +72,8 @@ struct PrimitiveRecord {
   Topology topology;
   uint32_t vertexCount;
   uint32_t indexCount;
-  int32_t material;  ///< If absent, a default Surface without maps.
+  uint32_t jointCount;  ///< Every joint that a vertex names is below this.
+  int32_t material;     ///< If absent, a default Surface without maps.
   Stream indices;
   Range attributes;
   Range targets;           ///< None, or one for each morph of the mesh.

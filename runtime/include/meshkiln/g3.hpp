@@ -1,0 +1,13 @@
+// The whole runtime: C++17, with no heap, exceptions or RTTI.
+#pragma once
+
+#include "meshkiln/blob.hpp"
+#include "meshkiln/geometry.hpp"
+#include "meshkiln/model.hpp"
+#include "meshkiln/pose.hpp"
+#include "meshkiln/scene.hpp"
+#include "meshkiln/scene_walker.hpp"
+#include "meshkiln/skinning.hpp"
+
+/// The newest format of generated header that this runtime compiles.
+#define MESHKILN_HEADER_VERSION 1
