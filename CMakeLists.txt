@@ -10,6 +10,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(pipeline)
+add_subdirectory(renderer)
 add_subdirectory(batch)
 add_subdirectory(cli)
 

@@ -1,4 +1,4 @@
 add_library(meshkiln_batch STATIC)
 meshkiln_configure(meshkiln_batch)
 meshkiln_add_tree(meshkiln_batch)
-target_link_libraries(meshkiln_batch PUBLIC meshkiln_pipeline)
+target_link_libraries(meshkiln_batch PUBLIC meshkiln_pipeline meshkiln::renderer)

@@ -1,0 +1,26 @@
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(meshkiln_renderer STATIC)
+add_library(meshkiln::renderer ALIAS meshkiln_renderer)
+meshkiln_configure(meshkiln_renderer)
+meshkiln_add_tree(meshkiln_renderer)
+target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE hwy::hwy TBB::tbb)
+# Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.
+target_compile_definitions(meshkiln_renderer PRIVATE
+                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
+
+# These include themselves once for each instruction set.
+file(GLOB kernels kernels/*.cpp shading/*.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Each file in shading/modes/ is a shading mode, whose Shader lies in a namespace of the file's name.
+file(GLOB modes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shading/modes shading/modes/*-inl.hpp)
+list(TRANSFORM modes REPLACE "(.+)" "#include \"renderer/shading/modes/\\1\"\n" OUTPUT_VARIABLE includes)
+list(TRANSFORM modes REPLACE "-inl.hpp" "::Shader" OUTPUT_VARIABLE shaders)
+list(JOIN includes "" includes)
+list(JOIN shaders ", " shaders)
+file(CONFIGURE OUTPUT shading_modes-inl.hpp CONTENT "${includes}#define MESHKILN_MODE_SHADERS ${shaders}\n")

@@ -1,0 +1,166 @@
+#include "renderer/frame/pass.hpp"
+
+#include <cmath>
+
+#include "renderer/frame/tile.hpp"
+
+namespace meshkiln::render {
+namespace {
+
+g3::vec3f xyzOf(const g3::vec4f& v) { return {v.x, v.y, v.z}; }
+g3::vec4f withW(g3::vec3f v, float w) { return {v.x, v.y, v.z, w}; }
+
+Coverage coverageOf(const Draw& draw) {
+  const g3::Surface& surface = draw.material->surface;
+  const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
+  const bool solid =
+      surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
+  if (surface.alphaMode == g3::AlphaMode::Blend && !solid) return Coverage::Blended;
+  if (surface.alphaMode == g3::AlphaMode::Mask && !(solid && surface.alphaCutoff <= 1)) return Coverage::Masked;
+  return Coverage::Opaque;
+}
+
+/// Whether the box lies wholly beyond one side of the view, or behind its near plane.
+bool outOfView(const Box& box, const g3::mat4f& viewFromLocal, const Viewport& viewport) {
+  if (box.empty()) return false;
+  unsigned shared = ~0u;
+  for (int corner = 0; corner < 8 && shared != 0; ++corner) {
+    const g3::vec3f p = viewFromLocal.transformPoint(box.corner(corner));
+    const float w = viewport.orthographic ? 1 : -p.z;
+    const float x = p.x * viewport.scaleX, right = (static_cast<float>(viewport.width) / 2 + 1) * w;
+    const float y = p.y * viewport.scaleY, top = (static_cast<float>(viewport.height) / 2 + 1) * w;
+    shared &= (x > right ? 1 : 0) | (x < -right ? 2 : 0) | (y > top ? 4 : 0) | (y < -top ? 8 : 0) |
+              (-p.z < viewport.zNear ? 16 : 0);
+  }
+  return shared != 0;
+}
+
+/// The height of a pixel in metres, at a point in view space.
+float pixelSizeAt(g3::vec3f point, const Viewport& viewport) {
+  return (viewport.orthographic ? 1 : std::max(-point.z, viewport.zNear)) / viewport.scaleY;
+}
+
+/// Moves the ends of a line to just before the near plane. Returns false if all of it lies behind.
+bool trimToNearPlane(g3::vec3f& a, g3::vec3f& b, const Viewport& viewport) {
+  const float limit = -viewport.zNear * 1.01f;
+  if (a.z > limit && b.z > limit) return false;
+  if (a.z > limit || b.z > limit) {
+    g3::vec3f& outer = a.z > limit ? a : b;
+    outer = g3::lerp(a, b, (limit - a.z) / (b.z - a.z));
+    outer.z = limit;
+  }
+  return true;
+}
+
+/// The corners of a quad `width` pixels wide from `a` to `b`, in the order that finishGeometry() gives its vertices.
+std::array<g3::vec3f, 4> quadAround(g3::vec3f a, g3::vec3f b, Shape shape, float width, const Viewport& viewport) {
+  if (!trimToNearPlane(a, b, viewport)) return {};
+  const float atA = pixelSizeAt(a, viewport), atB = pixelSizeAt(b, viewport);
+  if (shape == Shape::Points) {
+    const g3::vec3f right{width * atA, 0, 0}, up{0, width * atA, 0};
+    return {a - right - up, a - right + up, a + right - up, a + right + up};
+  }
+  const g3::vec3f onScreen = b / atB - a / atA;
+  const g3::vec3f side = g3::normalize(g3::vec3f{-onScreen.y, onScreen.x, 0}) * (width / 2);
+  return {a - side * atA, a + side * atA, b - side * atB, b + side * atB};
+}
+
+}  // namespace
+
+bool isGlass(const Draw& draw) {
+  return shadingModes()[draw.style.mode].lit && draw.material->surface.transmission > 0 &&
+         !draw.material->surface.unlit;
+}
+
+g3::vec4f* Pass::scratch(size_t count) {
+  if (scratchUsed_ == scratch_.size()) scratch_.emplace_back();
+  scratch_[scratchUsed_].resize(count);
+  return scratch_[scratchUsed_++].data();
+}
+
+void Pass::widen(PassDraw& draw) {
+  const Geometry& geometry = *draw.source->geometry;
+  const size_t count = geometry.positions.size();
+  g3::vec4f* positions = scratch(2 * count);
+  g3::vec4f* normals = positions + count;
+  const g3::mat4f normalMatrix = g3::normalMatrix(draw.viewFromLocal);
+  for (size_t quad = 0; quad < count; quad += 4) {
+    const auto end = [&](size_t vertex) {
+      return draw.viewFromLocal.transformPoint(xyzOf(draw.positions[quad + vertex]));
+    };
+    const auto corners =
+        quadAround(end(0), end(2), geometry.shape, draw.source->style.lineWidth * pixelScale_, viewport_);
+    for (size_t i = quad; i < quad + 4; ++i) {
+      positions[i] = withW(corners[i - quad], draw.positions[i].w);
+      normals[i] = withW(normalMatrix.transformDir(xyzOf(draw.normals[i])), draw.normals[i].w);
+    }
+  }
+  draw.positions = positions;
+  draw.normals = normals;
+  draw.tangents = nullptr;
+  draw.viewFromLocal = g3::mat4f::identity();
+  draw.keepFront = draw.keepBack = true;
+}
+
+/// The far side of a slightly larger copy shows round the rim, and along creases that hide a surface.
+void Pass::addOutline(PassDraw draw) {
+  const size_t count = draw.source->geometry->positions.size();
+  const float pixels =
+      draw.source->material->surface.outlineWidth * std::max(static_cast<float>(viewport_.height) / 600, pixelScale_);
+  const g3::mat4f normalMatrix = g3::normalMatrix(draw.viewFromLocal);
+  g3::vec4f* positions = scratch(count);
+  for (size_t i = 0; i < count; ++i) {
+    const g3::vec3f position = draw.viewFromLocal.transformPoint(xyzOf(draw.positions[i]));
+    const g3::vec3f normal = g3::normalize(normalMatrix.transformDir(xyzOf(draw.normals[i])));
+    positions[i] = withW(position + normal * (pixels * pixelSizeAt(position, viewport_)), draw.positions[i].w);
+  }
+  draw.positions = positions;
+  draw.viewFromLocal = g3::mat4f::identity();
+  draw.keepFront = false;
+  draw.keepBack = true;
+  draw.shade = shadeOutline;
+  if (draw.coverage == Coverage::Blended) {
+    draw.coverage = Coverage::Masked;
+    draw.alphaCutoff = 0.95f;  // The copy would darken whatever lets it show through.
+  }
+  draws_.push_back(draw);
+}
+
+void Pass::addDraw(PassKind kind, const PosedDraw& posed) {
+  const Draw& source = *posed.source;
+  const g3::Surface& surface = source.material->surface;
+  const ShadingMode& mode = shadingModes()[source.style.mode];
+  const bool triangles = source.geometry->shape == Shape::Triangles;
+  if ((kind != PassKind::Color && (isGlass(source) || source.style.onTop)) || (kind == PassKind::Shadow && !triangles))
+    return;
+
+  PassDraw draw{posed, viewport_.viewFromWorld * source.worldFromLocal};
+  if (triangles && outOfView(posed.bounds, draw.viewFromLocal, viewport_)) return;
+  const Culling culling = kind == PassKind::Shadow ? Culling::None : source.style.culling;
+  draw.keepFront = culling != Culling::Front;
+  draw.keepBack = culling == Culling::ByMaterial ? surface.doubleSided : culling != Culling::Back;
+  draw.coverage = coverageOf(source);
+  if (draw.coverage == Coverage::Masked) draw.alphaCutoff = surface.alphaCutoff;
+  if (draw.coverage == Coverage::Blended && (kind == PassKind::Shadow || mode.exact)) draw.coverage = Coverage::Masked;
+  draw.shade = shaderOf(source.style.mode);
+  if (!triangles) widen(draw);
+  if (kind != PassKind::Shadow && mode.outlined && triangles && source.geometry->hasNormals &&
+      surface.outlineWidth > 0 && draw.keepFront)
+    addOutline(draw);
+  draws_.push_back(draw);
+}
+
+void Pass::plan(PassKind kind, std::span<const PosedDraw> draws, const PosedDraw* ground, const Viewport& viewport,
+                int pixelScale) {
+  viewport_ = viewport;
+  pixelScale_ = static_cast<float>(pixelScale);
+  scratchUsed_ = 0;
+  draws_.clear();
+  if (ground != nullptr)
+    draws_.push_back({*ground, viewport.viewFromWorld * ground->source->worldFromLocal, true, false, Coverage::Blended,
+                      0, shadeGround});
+  for (const PosedDraw& draw : draws) addDraw(kind, draw);
+  std::ranges::stable_partition(draws_, [](const PassDraw& draw) { return draw.coverage != Coverage::Blended; });
+}
+
+}  // namespace meshkiln::render

@@ -1,0 +1,26 @@
+// Light from all around, prefiltered from a panorama.
+#pragma once
+
+#include <span>
+
+#include "meshkiln/renderer/material.hpp"
+
+namespace meshkiln::render {
+
+/// Maps are octahedral, with shared-exponent texels.
+struct Environment {
+  /// Level i of `specular` and `sheen` is filtered for roughness i / (kRoughnessLevels - 1).
+  static constexpr int kRoughnessLevels = 5;
+
+  MipChain specular;
+  MipChain sheen;
+  MipChain diffuse;        ///< One level: irradiance over pi.
+  float scale = 1;         ///< Multiplies every texel.
+  g3::vec3f keyDirection;  ///< Towards the brightest part of the sky, which casts the shadows.
+  g3::vec3f keyDiffuse;    ///< That part's share of `diffuse` on a surface that faces it.
+};
+
+/// `texels` are linear RGB, equirectangular, top row first: direction (x, y, z) lies at u = 0.5 + atan2(z, x) / 2 pi.
+Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int height);
+
+}  // namespace meshkiln::render

@@ -1,0 +1,70 @@
+// A primitive's vertices in the form that the kernels read.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "meshkiln/math.hpp"
+#include "meshkiln/renderer/buffer.hpp"
+
+namespace meshkiln::render {
+
+struct Box {
+  static constexpr float kHuge = std::numeric_limits<float>::infinity();
+
+  g3::vec3f low{kHuge, kHuge, kHuge};
+  g3::vec3f high{-kHuge, -kHuge, -kHuge};
+
+  bool empty() const { return !(low.x <= high.x && low.y <= high.y && low.z <= high.z); }
+  g3::vec3f centre() const { return (low + high) * 0.5f; }
+  float radius() const { return g3::length(high - low) * 0.5f; }
+  g3::vec3f corner(int index) const {
+    return {(index & 1) != 0 ? high.x : low.x, (index & 2) != 0 ? high.y : low.y, (index & 4) != 0 ? high.z : low.z};
+  }
+  void add(g3::vec3f point) { add(Box{point, point}); }
+  void add(const Box& other) {
+    low = g3::componentMin(other.low, low);
+    high = g3::componentMax(other.high, high);
+  }
+};
+
+/// Points and lines are stored as quads of four vertices, which each frame widens towards its camera.
+enum class Shape : uint8_t { Triangles, Lines, Points };
+
+struct Influence {
+  uint32_t joint;
+  float weight;
+};
+
+/// Offsets for some of the vertices. Each array of offsets is empty or as long as `vertices`.
+struct MorphOffsets {
+  std::vector<uint32_t> vertices;  ///< Ascending.
+  std::vector<g3::vec3f> positions, normals, tangents;
+};
+
+/// Attributes come in fours, so that a few wide loads and a transpose replace slow gathers.
+/// Every vertex is used by a triangle, and an optional array is empty or has an entry for each vertex.
+struct Geometry {
+  Shape shape = Shape::Triangles;
+  bool hasNormals = false;
+  bool translucentColors = false;  ///< Some vertex's alpha is below 1.
+  Buffer<uint32_t> indices;        ///< Three for each triangle.
+  Buffer<g3::vec4f> positions;     ///< w is u of the first uv set.
+  Buffer<g3::vec4f> normals;       ///< w is v of the first uv set.
+  Buffer<g3::vec4f> tangents;      ///< Optional.
+  Buffer<g3::vec4f> colors;        ///< Optional.
+  Buffer<g3::vec4f> secondUvs;     ///< Optional, in x and y.
+  int influencesPerVertex = 0;
+  Buffer<Influence> influences;
+  std::vector<MorphOffsets> morphs;
+  Box bounds;  ///< Before morphs and skinning.
+
+  size_t triangleCount() const { return indices.size() / 3; }
+  bool canBeLit() const { return hasNormals || shape == Shape::Triangles; }
+};
+
+/// Completes a Geometry whose attributes and `indices` are filled in: one, two or three indices for each element,
+/// according to `shape`, all in range. It drops unused vertices, turns points and lines into quads and sets the rest.
+void finishGeometry(Geometry& geometry);
+
+}  // namespace meshkiln::render

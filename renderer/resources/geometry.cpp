@@ -1,0 +1,82 @@
+#include "meshkiln/renderer/geometry.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace meshkiln::render {
+namespace {
+
+template <class Value>
+void pickVertices(Buffer<Value>& values, std::span<const uint32_t> sources, size_t perVertex = 1) {
+  if (values.empty()) return;
+  Buffer<Value> picked(sources.size() * perVertex);
+  for (size_t i = 0; i < sources.size(); ++i)
+    std::copy_n(&values[sources[i] * perVertex], perVertex, &picked[i * perVertex]);
+  values = std::move(picked);
+}
+
+MorphOffsets pickOffsets(const MorphOffsets& morph, std::span<const uint32_t> sources) {
+  MorphOffsets picked;
+  for (uint32_t vertex = 0; vertex < sources.size(); ++vertex) {
+    const auto found = std::ranges::lower_bound(morph.vertices, sources[vertex]);
+    if (found == morph.vertices.end() || *found != sources[vertex]) continue;
+    picked.vertices.push_back(vertex);
+    for (auto array : {&MorphOffsets::positions, &MorphOffsets::normals, &MorphOffsets::tangents})
+      if (!(morph.*array).empty()) (picked.*array).push_back((morph.*array)[found - morph.vertices.begin()]);
+  }
+  return picked;
+}
+
+/// Makes vertex i a copy of the vertex that was sources[i].
+void rearrangeVertices(Geometry& geometry, std::span<const uint32_t> sources) {
+  for (auto* values :
+       {&geometry.positions, &geometry.normals, &geometry.tangents, &geometry.colors, &geometry.secondUvs})
+    pickVertices(*values, sources);
+  pickVertices(geometry.influences, sources, static_cast<size_t>(geometry.influencesPerVertex));
+  for (MorphOffsets& morph : geometry.morphs) morph = pickOffsets(morph, sources);
+}
+
+void dropUnusedVertices(Geometry& geometry) {
+  std::vector<uint32_t> renumbered(geometry.positions.size()), sources;
+  for (const uint32_t index : geometry.indices) renumbered[index] = 1;
+  if (std::ranges::find(renumbered, 0u) == renumbered.end()) return;
+  for (uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {
+    if (renumbered[vertex] == 0) continue;
+    renumbered[vertex] = static_cast<uint32_t>(sources.size());
+    sources.push_back(vertex);
+  }
+  for (uint32_t& index : geometry.indices) index = renumbered[index];
+  rearrangeVertices(geometry, sources);
+}
+
+/// Two copies of a line's start and two of its end; four of a point.
+void expandToQuads(Geometry& geometry) {
+  const size_t perElement = geometry.shape == Shape::Lines ? 2 : 1;
+  std::vector<uint32_t> sources;
+  Buffer<uint32_t> triangles;
+  for (size_t i = 0; i + perElement <= geometry.indices.size(); i += perElement) {
+    const auto first = static_cast<uint32_t>(sources.size());
+    const uint32_t start = geometry.indices[i], end = geometry.indices[i + perElement - 1];
+    sources.insert(sources.end(), {start, start, end, end});
+    triangles.insert(triangles.end(), {first, first + 2, first + 1, first + 1, first + 2, first + 3});
+  }
+  geometry.indices = std::move(triangles);
+  rearrangeVertices(geometry, sources);
+}
+
+}  // namespace
+
+void finishGeometry(Geometry& geometry) {
+  geometry.normals.resize(geometry.positions.size(), g3::vec4f{});
+  if (geometry.shape == Shape::Triangles)
+    dropUnusedVertices(geometry);
+  else
+    expandToQuads(geometry);
+  geometry.bounds = {};
+  for (const g3::vec4f& position : geometry.positions)
+    geometry.bounds.add(g3::vec3f{position.x, position.y, position.z});
+  geometry.translucentColors = std::ranges::any_of(geometry.colors, [](const g3::vec4f& color) { return color.w < 1; });
+}
+
+}  // namespace meshkiln::render

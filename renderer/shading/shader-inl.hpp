@@ -1,0 +1,128 @@
+// The interface between the rasterizer and the shading modes.
+//
+// A shader is made for each batch from its ShaderUniforms, and has
+//   uint32_t needs() const                    the attributes that it reads, as bits of Needs;
+//   Vec4 operator()(const Fragments&) const   a display colour, premultiplied by its alpha.
+
+HWY_BEFORE_NAMESPACE();
+namespace meshkiln::render::HWY_NAMESPACE {
+
+struct ShaderUniforms {
+  const FrameUniforms& frame;
+  const PassDraw& draw;
+  const Material& material;
+  const g3::Surface& surface;
+
+  /// What baseColor() and map() need for these roles.
+  uint32_t needsFor(std::initializer_list<g3::MapRole> roles) const {
+    uint32_t needs = Needs::kColor;
+    for (const g3::MapRole role : roles)
+      if (material.has(role)) needs |= material.map(role).sampling.uvSet == 1 ? Needs::kSecondUv : Needs::kUv;
+    return needs;
+  }
+
+  /// The material must have a map in `role`.
+  template <Channels kChannels>
+  HWY_INLINE Vec4 map(g3::MapRole role, const Fragments& fragments) const {
+    const Map& chosen = material.map(role);
+    Vec4 texel;
+    sampleTexture<kChannels>(*chosen.texture, chosen.sampling, fragments.uv(chosen.sampling.uvSet),
+                             frame.settings->anisotropy, texel);
+    return texel;
+  }
+
+  /// Factor, texture and vertex colour together, linear. Alpha is 1 unless the draw is blended.
+  HWY_INLINE Vec4 baseColor(const Fragments& fragments) const {
+    const bool blended = draw.coverage == Coverage::Blended;
+    const g3::colorf& factor = surface.baseColor;
+    Vec4 color{splat(g3::vec3f{factor.r, factor.g, factor.b}), splat(factor.a)};
+    const auto multiply = [&](const Vec4& by) HWY_ATTR { color = {color.xyz * by.xyz, color.w * by.w}; };
+    if (material.has(g3::MapRole::BaseColor))
+      multiply(blended ? map<Channels::ColorAlpha>(g3::MapRole::BaseColor, fragments)
+                       : map<Channels::Color>(g3::MapRole::BaseColor, fragments));
+    if (fragments.hasColor()) multiply(fragments.color());
+    return {color.xyz, blended ? saturate(color.w) : splat(1.0f)};
+  }
+
+  /// The alpha of baseColor(), whether or not the draw is blended.
+  HWY_INLINE Float alpha(const Fragments& fragments) const {
+    Float value = splat(surface.baseColor.a);
+    if (material.has(g3::MapRole::BaseColor)) value = value * map<Channels::Alpha>(g3::MapRole::BaseColor, fragments).w;
+    return fragments.hasColor() ? value * fragments.color().w : value;
+  }
+
+  /// For a shader that shows no colour of the material: `color` as see-through as the surface is.
+  HWY_INLINE Vec4 covering(const Vec3& color, const Fragments& fragments) const {
+    const Float opacity = draw.coverage == Coverage::Blended ? saturate(alpha(fragments)) : splat(1.0f);
+    return {color * opacity, opacity};
+  }
+  uint32_t coveringNeeds() const { return draw.coverage == Coverage::Blended ? needsFor({g3::MapRole::BaseColor}) : 0; }
+
+  /// `normal`, bent by the normal map in `role`. It needs Needs::kTangent.
+  HWY_INLINE Vec3 mappedNormal(g3::MapRole role, float scale, const Vec3& normal, const Fragments& fragments) const {
+    const Vec3 texel = map<Channels::Data>(role, fragments).xyz;
+    const Vec4 tangent = fragments.tangent(normal);
+    const Vec3 bitangent = cross(normal, tangent.xyz) * tangent.w;
+    return normalize(mulAdd(tangent.xyz, mulAdd(texel.x, 2 * scale, -scale),
+                            mulAdd(bitangent, mulAdd(texel.y, 2 * scale, -scale), normal * mulAdd(texel.z, 2, -1))));
+  }
+};
+
+HWY_INLINE Vec4 premultiply(const Vec3& color, Float alpha) { return {color * alpha, alpha}; }
+
+HWY_INLINE Float smoothstep(Float t) {
+  t = saturate(t);
+  return square(t) * mulAdd(t, -2, 3);
+}
+
+/// Just enough shading to show the form of a surface, for modes that display data. It needs Needs::kNormal.
+HWY_INLINE Float headlight(const Fragments& fragments) {
+  return mulAdd(atLeast(dot(fragments.normal(), fragments.towardsEye()), 0), 0.45f, 0.55f);
+}
+
+/// Draws the wireframe and the fog over a shaded colour.
+HWY_NOINLINE void addOverlays(const ShaderUniforms& uniforms, const Fragments& fragments, Vec4& color) {
+  const Draw& draw = *uniforms.draw.source;
+  if (draw.style.wireframe && draw.geometry->shape == Shape::Triangles) {
+    const float halfWidth = 0.4f * static_cast<float>(uniforms.frame.settings->supersample);
+    const Float ink = saturate(halfWidth + 0.5f - fragments.edgeDistance()) * 0.85f;
+    color = {mix(color.xyz, gray(0.06f), ink), mix(color.w, splat(1.0f), ink)};
+  }
+  if (const std::optional<Fog>& fog = uniforms.frame.fog) {
+    const Float amount = saturate((fragments.depth() - fog->start) * (1 / std::max(fog->end - fog->start, 1e-20f)));
+    const Float opacity = color.w * (static_cast<float>(fog->color.a) / 255);
+    const Vec3 haze = splat(g3::vec3f{float(fog->color.r), float(fog->color.g), float(fog->color.b)} / 255);
+    color = {mix(color.xyz, haze * opacity, amount), mix(color.w, opacity, amount)};
+  }
+}
+
+/// Spreads red over the red and green bytes, high byte first.
+HWY_INLINE Vec4 asGray16(const Vec4& color) {
+  const Int value = roundToInt(saturate(color.xyz.x) * 65535.0f);
+  return {Vec3{toFloat(hn::ShiftRight<8>(value)), toFloat(value & splat(255)), splat(0.0f)} * (1.0f / 255),
+          splat(1.0f)};
+}
+
+template <class Shader, bool kOverlays = true, bool kGray16 = false>
+void runShader(const FrameUniforms& frame, Batch& batch) {
+  const Draw& draw = *batch.draw->source;
+  const ShaderUniforms uniforms{frame, *batch.draw, *draw.material, draw.material->surface};
+  const Shader shader{uniforms};
+  TriangleTable table;
+  const uint32_t loaded = loadTriangles(frame.viewport, batch, shader.needs(), table);
+  const bool overlays = kOverlays && (draw.style.wireframe || frame.fog);
+  for (int first = 0; first < batch.fragmentCount; first += kLanes) {
+    const Fragments fragments(frame.viewport, batch, first, table, loaded);
+    Vec4 color = shader(fragments);
+    if (overlays) {
+      // Copies, so that the usual path can keep its values in registers.
+      Vec4 overlaid = color;
+      addOverlays(uniforms, Fragments(fragments), overlaid);
+      color = overlaid;
+    }
+    PackedLanes::pack(kGray16 ? asGray16(color) : color).store(batch.colors + first);
+  }
+}
+
+}  // namespace meshkiln::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

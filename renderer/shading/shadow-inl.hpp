@@ -1,0 +1,55 @@
+// How much of a distant light reaches a point.
+
+HWY_BEFORE_NAMESPACE();
+namespace meshkiln::render::HWY_NAMESPACE {
+
+/// Chebyshev's bound on the share of the filtered depths that are at least `value`.
+HWY_INLINE Float shareBeyond(Float value, Float mean, Float meanSquare, float warp) {
+  constexpr float kDepthNoise = 0.0015f;  // Of the map's range. Closer than this, a surface does not shadow itself.
+  const Float variance = hn::Max(hn::NegMulAdd(mean, mean, meanSquare), square(value * (warp * kDepthNoise)));
+  const Float behind = atLeast(value - mean, 0);
+  return variance / mulAdd(behind, behind, variance);
+}
+
+/// From 0 in full shadow to 1.
+HWY_INLINE Float lightThrough(const ShadowMap& map, const Vec3& position, const Vec3& normal) {
+  // Stepping off the surface by about the blur's radius leaves no acne on slopes.
+  const Vec3 point = transformPoint(map.mapFromView, mulAdd(normal, splat(1.5f * map.texelSize), position));
+  const auto last = static_cast<float>(map.side - 2);
+  const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last);
+  const Float left = hn::Floor(x), top = hn::Floor(y);
+  int32_t texels[kLanes];
+  store(roundToInt(top) * splat(map.side) + roundToInt(left), texels);
+  const auto corner = [&](int offset) HWY_ATTR {
+    const g3::vec4f* moments = map.moments.data() + offset;
+    return loadFours([&](int lane) { return &moments[texels[lane]].x; });
+  };
+  // Weighted sums, since the difference that a lerp takes would lose the far smaller of two warped depths.
+  const auto blend = [](const Vec4& a, const Vec4& b, Float t) HWY_ATTR {
+    return Vec4{mulAdd(b.xyz, t, a.xyz * (1.0f - t)), mulAdd(b.w, t, a.w * (1.0f - t))};
+  };
+  const Vec4 moments =
+      blend(blend(corner(0), corner(1), x - left), blend(corner(map.side), corner(map.side + 1), x - left), y - top);
+
+  const Float near = exp2(clamp(point.z, 0.02f, 1) * ShadowMap::kNearWarp), far = 1.0f / square(square(near));
+  const Float bound = hn::Min(shareBeyond(far, moments.xyz.x, moments.xyz.y, ShadowMap::kFarWarp),
+                              shareBeyond(hn::Neg(near), hn::Neg(moments.xyz.z), moments.w, ShadowMap::kNearWarp));
+  constexpr float kLeak = 0.1f;  // The bound is loose behind several occluders.
+  return saturate((bound - kLeak) * (1 / (1 - kLeak)));
+}
+
+/// The open share of the sky above a surface, weighted by the cosine.
+HWY_NOINLINE void ambientOpenness(std::span<const ShadowMap> maps, const Vec3& position, const Vec3& normal,
+                                  Float& result) {
+  Float open = splat(0.0f), total = splat(1e-6f);
+  for (const ShadowMap& map : maps) {
+    const Float weight = atLeast(dot(normal, splat(map.towardsLight)), 0);
+    if (hn::AllTrue(kFloats, weight == splat(0.0f))) continue;
+    open = mulAdd(weight, lightThrough(map, position, normal), open);
+    total = total + weight;
+  }
+  result = open / total;
+}
+
+}  // namespace meshkiln::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
