@@ -8,3 +8,7 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON CO
 set_target_properties(meshkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(meshkiln PRIVATE MESHKILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(meshkiln PRIVATE meshkiln_batch CLI11::CLI11)
+
+# Called by this name, the program runs the subcommand of that name.
+add_custom_command(TARGET meshkiln POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink meshkiln $<TARGET_FILE_DIR:meshkiln>/gltf2cpp)

@@ -10,6 +10,9 @@ namespace meshkiln::cli {
 
 std::vector<Command> allCommands() {
   std::vector<Command> commands;
+  commands.push_back(convertCommand());
+  commands.push_back(inspectCommand());
+  commands.push_back(gltf2cppCommand());
   return commands;
 }
 

@@ -18,6 +18,10 @@ struct Command {
   std::function<int()> run;           ///< Returns the exit status, or throws an Error.
 };
 
+Command convertCommand();
+Command gltf2cppCommand();
+Command inspectCommand();
+
 std::vector<Command> allCommands();
 
 /// Prints one line to stderr. Safe from any thread.

@@ -49,7 +49,9 @@ int run(int argc, char** argv) {
     for (const Option& option : command.options) addOption(*subparser, option);
   }
   try {
-    parser.parse(argc, argv);
+    std::vector<const char*> arguments(argv, argv + argc);
+    if (std::filesystem::path(argv[0]).filename() == "gltf2cpp") arguments.insert(arguments.begin() + 1, "gltf2cpp");
+    parser.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::ParseError& error) {
     return parser.exit(error) == 0 ? 0 : static_cast<int>(Fault::Call);
   }

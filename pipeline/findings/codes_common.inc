@@ -5,6 +5,9 @@ CODE(IO_ERROR, Error, Refuse, "A model or a file that it names cannot be read",
      "Restore the file, or name its folder with --search-path")
 CODE(FORMAT_UNKNOWN, Error, Refuse, "The file is of no format that meshkiln reads", "Export the model as glTF")
 CODE(MODEL_INVALID, Error, Refuse, "The model is damaged or contradicts itself", "Export the model again")
+CODE(BLOB_INVALID, Error, Refuse, "A .mkb blob is damaged or cut short", "Convert the model again")
+CODE(BLOB_VERSION_NEWER, Error, Refuse, "A .mkb blob has a newer format than this meshkiln reads",
+     "Update meshkiln, or convert the model again with this one")
 CODE(LIMIT_EXCEEDED, Error, Refuse, "The input passes one of the limits that guard time and memory",
      "If the file is trusted, raise the limit with --limit NAME=VALUE")
 CODE(DATA_UNAVAILABLE, Warning, Refuse, "Data that the model needs is absent or in a form that meshkiln cannot read",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/core/document_check.hpp"
+#include "pipeline/import/blob/blob_importer.hpp"
 #include "pipeline/import/context.hpp"
 #include "pipeline/import/gltf/gltf.hpp"
 
@@ -18,6 +19,7 @@ constexpr ModelFormat kModelFormats[] = {
     {".gltf", importGltf},
     {".glb", importGltf},
     {".vrm", importGltf},
+    {".mkb", importBlob},
 };
 
 Importer importerFor(const std::filesystem::path& path) {

@@ -1,0 +1,32 @@
+#include "batch/convert/convert.hpp"
+
+#include <memory>
+
+#include "cli/command.hpp"
+
+namespace meshkiln::cli {
+
+Command convertCommand() {
+  struct Settings : ConvertSettings {
+    std::optional<bool> reportAsJson;
+  };
+  const auto settings = std::make_shared<Settings>();
+  Options options = convertOptions(*settings);
+  options.push_back(choiceOption<bool>("report", "Print the flash and RAM that the result takes, by part",
+                                       settings->reportAsJson, {{"text", false}, {"json", true}}));
+  return {"convert",
+          "Write a model as a const C++ header, a blob that is used in place, or a posed OBJ",
+          {"meshkiln convert windmill.glb -o windmill.hpp",
+           "meshkiln convert knight.glb -o knight.mkb --compact --report text",
+           "meshkiln convert knight.glb -o knight.hpp --clip Walk --fit 150K --fit-picture fit.png",
+           "meshkiln convert fox.glb -o fox.obj --animation Run --time 0.4"},
+          std::move(options),
+          [settings] {
+            const ConvertResult result = convert(*settings, printDiagnostic);
+            if (settings->reportAsJson || result.fit)
+              printResult(settings->reportAsJson == true ? reportAsJson(result) : reportAsText(result));
+            return 0;
+          }};
+}
+
+}  // namespace meshkiln::cli

@@ -1,0 +1,21 @@
+#include "batch/inspect/inspect.hpp"
+
+#include <memory>
+
+#include "cli/command.hpp"
+
+namespace meshkiln::cli {
+
+Command inspectCommand() {
+  const auto settings = std::make_shared<InspectSettings>();
+  return {"inspect",
+          "Show a model's tree, clips, materials and sizes",
+          {"meshkiln inspect knight.glb", "meshkiln inspect knight.glb --format json --animation Walk --time 0.5"},
+          inspectOptions(*settings),
+          [settings] {
+            printResult(inspect(*settings, printDiagnostic));
+            return 0;
+          }};
+}
+
+}  // namespace meshkiln::cli
