@@ -32,8 +32,9 @@ struct Image {
   std::string name;
   int width = 0;
   int height = 0;
-  std::vector<uint8_t> rgba;  ///< Straight alpha, top row first. Empty where the image could only be measured.
-  size_t encodedBytes = 0;    ///< Size as the source stores it.
+  std::vector<uint8_t> rgba;     ///< Straight alpha, top row first. Empty where the image could only be measured.
+  size_t encodedBytes = 0;       ///< Size as the source stores it.
+  bool isGpuCompressed = false;  ///< KTX2, which a GPU holds at a byte a pixel or less.
 };
 
 struct TextureMap {

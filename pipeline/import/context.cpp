@@ -54,4 +54,15 @@ std::optional<SharedBytes> ImportContext::readSideFile(std::string_view referenc
   }
 }
 
+SharedBytes ImportContext::readGivenFile(const std::filesystem::path& file) {
+  try {
+    checkLimit(&InputLimits::fileBytes, std::filesystem::file_size(file), "");
+    if (std::ranges::find(sources, file) == sources.end()) sources.push_back(file);
+    return mapFile(file);
+  } catch (const std::system_error& error) {
+    const std::string name = file == path ? "the file" : '"' + file.string() + '"';
+    refuse(Code::IO_ERROR, "", fmt::format("cannot read {}: {}", name, error.code().message()));
+  }
+}
+
 }  // namespace meshkiln

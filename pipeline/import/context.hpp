@@ -45,12 +45,16 @@ class ImportContext {
   /// `failure` says why, with the places tried.
   std::optional<SharedBytes> readSideFile(std::string_view reference, const std::string& pointer, std::string& failure);
 
+  /// Reads a file that the call names, such as one of ImportSettings::motions. Ends the import if it cannot.
+  SharedBytes readGivenFile(const std::filesystem::path& file);
+
  private:
   SideFiles sideFiles_;
   uint64_t decodedBytes_ = 0;
 };
 
 /// Reads a whole model from the bytes of its file. `format` is the importer's to set, and `sources` is not.
+/// It applies ImportSettings::up and ::unitScale, most simply with placeUpright().
 using Importer = Document (*)(Bytes file, ImportContext& context);
 
 /// Runs the importer for the context's path, then the checks that follow every importer.

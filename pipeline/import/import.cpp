@@ -1,11 +1,14 @@
 #include "pipeline/import/import.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "pipeline/core/decompose.hpp"
 #include "pipeline/core/document_check.hpp"
 #include "pipeline/import/blob/blob_importer.hpp"
 #include "pipeline/import/context.hpp"
 #include "pipeline/import/gltf/gltf.hpp"
+#include "pipeline/import/motion.hpp"
 
 namespace meshkiln {
 namespace {
@@ -13,6 +16,7 @@ namespace {
 struct ModelFormat {
   std::string_view extension;  ///< In lower case.
   Importer read;
+  std::string_view ownMotion;  ///< The extension of those motion files that the importer reads itself.
 };
 
 constexpr ModelFormat kModelFormats[] = {
@@ -22,9 +26,9 @@ constexpr ModelFormat kModelFormats[] = {
     {".mkb", importBlob},
 };
 
-Importer importerFor(const std::filesystem::path& path) {
-  const auto* found = std::ranges::find(kModelFormats, lowerCase(path.extension().native()), &ModelFormat::extension);
-  return found == std::end(kModelFormats) ? nullptr : found->read;
+const ModelFormat* formatOf(const std::filesystem::path& path) {
+  const auto* found = std::ranges::find(kModelFormats, extensionOf(path), &ModelFormat::extension);
+  return found == std::end(kModelFormats) ? nullptr : found;
 }
 
 [[noreturn]] void refuseFormat(ImportContext& context) {
@@ -46,6 +50,37 @@ void checkInstancedTotals(const Document& document, ImportContext& context) {
   for (const Node& node : document.nodes)
     if (node.mesh != kNone) total += elementsOfMesh[node.mesh];
   context.checkLimit(&InputLimits::instancedElements, total, "/nodes");
+}
+
+Document readMotion(const std::filesystem::path& path, ImportContext& context) {
+  ImportSettings settings = context.settings;
+  settings.motions.clear();
+  settings.allowMissingTextures = true;
+  if (formatOf(path) == nullptr)
+    context.refuse(Code::MOTION_UNUSABLE, "", '"' + path.string() + "\" is of no format that can move this model");
+  ImportContext inner(path, settings, {.pixels = false});
+  std::optional<Document> motion = runImport(inner);
+  if (!motion)
+    context.refuse(Code::MOTION_UNUSABLE, "", '"' + path.string() + "\": " + inner.findings.firstRefusal()->message);
+  context.sources.push_back(path);
+  return std::move(*motion);
+}
+
+void addMotions(const ModelFormat& format, Document& document, ImportContext& context) {
+  std::vector<Clip> clips;
+  for (const std::filesystem::path& path : context.settings.motions)
+    if (format.ownMotion.empty() || extensionOf(path) != format.ownMotion)
+      std::ranges::move(bindMotion(readMotion(path, context), document, context), std::back_inserter(clips));
+  for (const Clip& clip : clips)
+    for (const Track& track : clip.tracks)
+      if (Node& node = document.nodes[track.node]; node.matrix && track.target != TrackTarget::MorphWeights)
+        node.transform = decompose(*std::exchange(node.matrix, std::nullopt));
+  document.clips.insert(document.clips.begin(), std::move_iterator(clips.begin()), std::move_iterator(clips.end()));
+}
+
+void checkInvariants(const Document& document, ImportContext& context) {
+  if (const auto broken = checkDocument(document))
+    context.refuse(Code::MODEL_INVALID, broken->pointer, broken->message);
 }
 
 /// One warning for each kind of repair, at its first place.
@@ -71,13 +106,16 @@ void warnOfRepairs(const ImportContext& context, const DiagnosticSink& warn) {
 
 std::optional<Document> runImport(Bytes file, ImportContext& context) {
   try {
-    const Importer read = importerFor(context.path);
-    if (read == nullptr) refuseFormat(context);
-    Document document = read(file, context);
+    const ModelFormat* format = formatOf(context.path);
+    if (format == nullptr) refuseFormat(context);
+    Document document = format->read(file, context);
     context.stopIfRefused();
-    if (const auto broken = checkDocument(document))
-      context.refuse(Code::MODEL_INVALID, broken->pointer, broken->message);
+    checkInvariants(document, context);
     checkInstancedTotals(document, context);
+    if (!context.settings.motions.empty()) {
+      addMotions(*format, document, context);
+      checkInvariants(document, context);
+    }
     document.sources = context.sources;
     return document;
   } catch (const ImportRefused&) {
@@ -86,17 +124,11 @@ std::optional<Document> runImport(Bytes file, ImportContext& context) {
 }
 
 std::optional<Document> runImport(ImportContext& context) {
-  SharedBytes file;
   try {
-    context.checkLimit(&InputLimits::fileBytes, std::filesystem::file_size(context.path), "");
-    file = mapFile(context.path);
-  } catch (const std::system_error& error) {
-    context.findings.add(Code::IO_ERROR, "", "cannot read the file: " + error.code().message());
-    return std::nullopt;
+    return runImport(context.readGivenFile(context.path).bytes, context);
   } catch (const ImportRefused&) {
     return std::nullopt;
   }
-  return runImport(file.bytes, context);
 }
 
 Document importModel(const std::filesystem::path& path, const ImportSettings& settings, const DiagnosticSink& warn) {
@@ -106,6 +138,9 @@ Document importModel(const std::filesystem::path& path, const ImportSettings& se
     throw Error(Fault::Call, {.file = path.string(), .message = "there is no such file"});
   if (type == std::filesystem::file_type::directory)
     throw Error(Fault::Call, {.file = path.string(), .message = "this is a folder, not a model"});
+  for (const std::filesystem::path& motion : settings.motions)
+    if (!exists(motion, ignored))
+      throw Error(Fault::Call, {.file = motion.string(), .message = "there is no such file"});
 
   ImportContext context(path, settings, {});
   std::optional<Document> document = runImport(context);
@@ -118,6 +153,6 @@ Document importModel(const std::filesystem::path& path, const ImportSettings& se
   return std::move(*document);
 }
 
-bool isModelFile(const std::filesystem::path& path) { return importerFor(path) != nullptr; }
+bool isModelFile(const std::filesystem::path& path) { return formatOf(path) != nullptr; }
 
 }  // namespace meshkiln

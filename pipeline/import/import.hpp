@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "pipeline/core/diagnostic.hpp"
@@ -10,10 +11,17 @@
 
 namespace meshkiln {
 
+enum class UpAxis : uint8_t { X, Y, Z };
+
 struct ImportSettings {
   std::vector<std::filesystem::path> searchPaths;  ///< Side files may lie here too.
   bool allowMissingTextures = false;
   InputLimits limits;
+  std::vector<std::filesystem::path> motions;  ///< Files whose clips go before the model's own.
+  // Each of these replaces what the file says, or what its format implies.
+  std::optional<UpAxis> up;
+  std::optional<float> unitScale;  ///< Metres in one of the file's units.
+  std::optional<float> tickRate;   ///< Ticks in a second, for formats that count time in ticks.
 };
 
 /// Reads a model whose every index and extent later stages can trust. Repairs go to `warn`.

@@ -33,6 +33,9 @@ class SideFiles {
 /// Folds UTF-8 text to lower case.
 std::string lowerCase(std::string_view text);
 
+/// In lower case, with its dot.
+inline std::string extensionOf(const std::filesystem::path& path) { return lowerCase(path.extension().native()); }
+
 std::string decodePercentEscapes(std::string_view text);
 
 }  // namespace meshkiln

@@ -35,7 +35,12 @@ std::vector<TextureJob> planTextures(const std::vector<EncodedImage>& encoded, D
   document.images.clear();
   for (size_t i = 0; i < encoded.size(); ++i) {
     const ImageHeader header = probeImage(encoded[i].data.bytes);
-    document.images.push_back({encoded[i].name, header.width, header.height, {}, encoded[i].data.bytes.size()});
+    document.images.push_back({encoded[i].name,
+                               header.width,
+                               header.height,
+                               {},
+                               encoded[i].data.bytes.size(),
+                               header.format == ImageFormat::Ktx2});
     if (!used[i]) continue;
     context.checkLimit(&InputLimits::imageSide, std::max(header.width, header.height), encoded[i].pointer);
     context.reserveDecoded(uint64_t{4} * header.width * header.height, encoded[i].pointer);
@@ -61,9 +66,10 @@ void runTextureJob(TextureJob& job, Bytes data, bool pixels, Image& image) {
 void dropTexture(const TextureJob& job, const EncodedImage& source, Document& document, ImportContext& context) {
   const Code code = job.format == ImageFormat::Ktx2 ? Code::TEXTURE_FORMAT_UNSUPPORTED : Code::TEXTURE_UNREADABLE;
   const std::string name = source.name.empty() ? std::to_string(job.image) : '"' + source.name + '"';
-  Finding& finding = context.findings.add(code, source.pointer, fmt::format("texture {}: {}", name, job.failure));
+  Finding finding = makeFinding(code, source.pointer, fmt::format("texture {}: {}", name, job.failure));
   if (context.settings.allowMissingTextures) finding.severity = Severity::Warning;
   if (context.settings.allowMissingTextures || context.purpose.allFindings) finding.handling = Handling::Warn;
+  if (!source.isReported || !context.purpose.allFindings) context.findings.add(std::move(finding));
   for (Material& material : document.materials)
     for (TextureMap& map : material.maps)
       if (map.image == static_cast<int>(job.image)) map = {};

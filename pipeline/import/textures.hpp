@@ -11,7 +11,8 @@ struct EncodedImage {
   std::string name;
   std::string pointer;
   SharedBytes data;
-  std::string failure;  ///< Why there is no data.
+  std::string failure;      ///< Why there is no data.
+  bool isReported = false;  ///< `validate` already has an error for its loss or damage.
 };
 
 /// Fills `document.images` with one entry for each of `encoded`. Those that `document.materials` use are decoded in

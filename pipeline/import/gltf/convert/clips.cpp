@@ -32,21 +32,9 @@ Track convertTrack(Asset& asset, const tinygltf::AnimationChannel& channel, cons
   return track;
 }
 
-void reserveKeyMemory(Asset& asset, const tinygltf::Model& model) {
-  for (const tinygltf::Animation& animation : model.animations) {
-    for (const tinygltf::AnimationChannel& channel : animation.channels) {
-      const tinygltf::AnimationSampler& sampler = animation.samplers[channel.sampler];
-      const Accessor& values = needAccessor(asset, sampler.output, 1);
-      const size_t numbers = needAccessor(asset, sampler.input, 1).count + values.count * values.width();
-      asset.context.reserveDecoded(numbers * sizeof(float), "/animations");
-    }
-  }
-}
-
 }  // namespace
 
 void convertClips(Asset& asset, const tinygltf::Model& model, Document& document) {
-  reserveKeyMemory(asset, model);
   for (const tinygltf::Animation& animation : model.animations) {
     Clip& clip = document.clips.emplace_back(animation.name);
     for (const tinygltf::AnimationChannel& channel : animation.channels) {

@@ -5,6 +5,10 @@
 namespace meshkiln::gltf {
 namespace {
 
+mat4f affinePart(const mat4f& matrix) {
+  return mat4f::fromColumns(matrix.column(0), matrix.column(1), matrix.column(2), matrix.column(3));
+}
+
 Node convertNode(const tinygltf::Node& source, const Item& item, const Document& document) {
   Node node{.name = source.name, .children = source.children, .mesh = source.mesh, .camera = source.camera};
   node.transform.translation = toVec3(source.translation, {0, 0, 0});
@@ -14,6 +18,7 @@ Node convertNode(const tinygltf::Node& source, const Item& item, const Document&
   if (source.matrix.size() == 16) {
     mat4f matrix{};
     std::ranges::transform(source.matrix, matrix.m, [](double value) { return static_cast<float>(value); });
+    matrix = affinePart(matrix);
     if (!(matrix == mat4f::identity())) node.matrix = matrix;
   }
   if (item["extensions"]) {
@@ -36,8 +41,7 @@ Skin convertSkin(Asset& asset, const tinygltf::Skin& source) {
     skin.jointFromMesh = readVectors<mat4f>(matrices);
   }
   skin.jointFromMesh.resize(skin.joints.size(), mat4f::identity());
-  for (mat4f& matrix : skin.jointFromMesh)
-    matrix = mat4f::fromColumns(matrix.column(0), matrix.column(1), matrix.column(2), matrix.column(3));
+  for (mat4f& matrix : skin.jointFromMesh) matrix = affinePart(matrix);
   return skin;
 }
 

@@ -131,7 +131,7 @@ void extendSurface(const Item& item, Surface& surface) {
       surface.emissive * floatOf(item.extension("KHR_materials_emissive_strength")["emissiveStrength"], 1);
   surface.clearcoatNormalScale =
       floatOf(item.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"]["scale"], 1);
-  if (surface.ior == 0) surface.ior = kMirrorIor;
+  surface.ior = surface.ior == 0 ? kMirrorIor : std::max(surface.ior, 1.0f);
   if (const Item older = item.extension(kSpecularGlossiness)) {
     const vec3f diffuse = vec3Of(older["diffuseFactor"], {1, 1, 1});
     surface.baseColor = {diffuse.x, diffuse.y, diffuse.z, floatOf(older["diffuseFactor"].at(3), 1)};

@@ -164,29 +164,10 @@ Primitive convertPrimitive(Asset& asset, const Item& item, const std::vector<UvS
   return primitive;
 }
 
-/// Many primitives can share one accessor, so a small file can unpack to any size.
-void reserveMeshMemory(Asset& asset, const Item& mesh) {
-  const auto bytesOf = [&](const Item& reference) {
-    const Accessor* accessor = asset.accessor(reference);
-    return accessor == nullptr || accessor->data == nullptr ? 0 : accessor->count * accessor->width() * sizeof(float);
-  };
-  for (const Item& primitive : mesh["primitives"].items()) {
-    std::vector<Item> holders = primitive["targets"].items();
-    holders.push_back(primitive["attributes"]);
-    uint64_t bytes = primitive["indices"] ? bytesOf(primitive["indices"]) : bytesOf(holders.back()["POSITION"]) / 3;
-    if (drawModeOf(primitive) != DrawMode::Triangles) bytes *= 3;
-    for (const Item& holder : holders)
-      for (const std::string& name : holder.keys()) bytes += bytesOf(holder[name]);
-    asset.context.reserveDecoded(bytes, primitive.pointer());
-  }
-}
-
 }  // namespace
 
 void convertMeshes(Asset& asset, const std::vector<UvSources>& uvSources, Document& document) {
-  const std::vector<Item> items = asset.root()["meshes"].items();
-  for (const Item& item : items) reserveMeshMemory(asset, item);
-  for (const Item& item : items) {
+  for (const Item& item : asset.root()["meshes"].items()) {
     Mesh& mesh = document.meshes.emplace_back(std::string(item["name"].text()));
     size_t morphs = 0;
     for (const Item& primitive : item["primitives"].items()) {

@@ -27,7 +27,7 @@ std::string Accessor::format() const {
   constexpr const char* kNames[] = {"i8", "u8", "i16", "u16", "", "u32", "float"};
   const std::string type = width() == 1 ? "SCALAR" : fmt::format("{}{}", columns > 1 ? "MAT" : "VEC", rows);
   const char* name = hasFormat() ? kNames[static_cast<int>(component) - static_cast<int>(Component::I8)] : "unknown";
-  return fmt::format("{} of {}{}", type, normalized ? "normalized " : "", name);
+  return fmt::format("{} {}{}", type, name, normalized ? "n" : "");
 }
 
 template <class Number>
@@ -47,6 +47,7 @@ void Accessor::copyTo(Number* out, size_t outWidth, size_t outStride) const {
   });
 }
 
+template void Accessor::copyTo(double*, size_t, size_t) const;
 template void Accessor::copyTo(float*, size_t, size_t) const;
 template void Accessor::copyTo(uint16_t*, size_t, size_t) const;
 template void Accessor::copyTo(uint32_t*, size_t, size_t) const;

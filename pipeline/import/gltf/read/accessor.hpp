@@ -15,6 +15,9 @@ enum class Component : uint16_t { Unknown = 0, I8 = 5120, U8, I16, U16, U32 = 51
 
 size_t sizeOf(Component component);
 
+/// What an accessor or a view holds.
+enum class Use : uint8_t { None, Vertices, Indices, KeyTimes, KeyValues, BindMatrices, Image, Other };
+
 struct Accessor {
   Component component = Component::Unknown;
   bool normalized = false;
@@ -27,6 +30,11 @@ struct Accessor {
   size_t stride = 0;              ///< 0 for an accessor without a view, whose elements are all zero.
   bool decompressed = false;      ///< A lossy codec made the data, so it need not match the declared bounds.
 
+  // The checks find these.
+  std::vector<double> min, max;  ///< Empty unless validly declared.
+  Use use = Use::None;
+  bool isRepairable = false;  ///< Numbers that are not finite can be replaced, or are never read.
+
   size_t width() const { return rows * columns; }
   bool hasFormat() const { return component != Component::Unknown && rows > 0; }
 
@@ -34,7 +42,7 @@ struct Accessor {
   size_t columnBytes() const { return columns > 1 ? (rows * sizeOf(component) + 3) & ~size_t{3} : elementBytes(); }
   size_t elementBytes() const { return columns > 1 ? columnBytes() * columns : rows * sizeOf(component); }
 
-  /// Such as "VEC3 of normalized i16".
+  /// Such as "VEC3 float", or "VEC2 u16n" where it is normalized.
   std::string format() const;
 
   /// Calls `visit` with a value of the components' C++ type.

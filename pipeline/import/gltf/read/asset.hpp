@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "pipeline/import/context.hpp"
@@ -19,6 +20,8 @@ struct View {
   uint64_t length = 0;  ///< 0 if the file gives no valid one.
   size_t stride = 0;    ///< 0 if the file gives none.
   bool decompressed = false;
+  bool hasTarget = false;
+  Use use = Use::None;
 };
 
 struct Asset {
@@ -29,14 +32,15 @@ struct Asset {
   /// After checkStructure, every value has its type and range and every index names something; those that did not
   /// are null.
   std::shared_ptr<Json> json;
-  std::vector<SharedBytes> buffers;  ///< Empty where the data cannot be had.
+  std::set<std::string_view> extensions;  ///< Those declared as used.
+  std::vector<SharedBytes> buffers;       ///< Empty where the data cannot be had.
   std::vector<View> views;
   std::vector<Accessor> accessors;
   std::vector<EncodedImage> images;
   std::vector<std::vector<uint8_t>> unpacked;  ///< Owns what views and accessors do not find in a buffer.
 
   Item root() const { return Item(*json); }
-  bool uses(std::string_view extension) const;
+  bool uses(std::string_view extension) const { return extensions.contains(extension); }
 
   /// The element of a top-level array that `reference` names.
   Item follow(std::string_view array, const Item& reference) const { return root()[array].at(reference.index()); }
@@ -52,7 +56,10 @@ struct Asset {
   }
 
   /// Zeroed memory that lasts as long as the asset, and counts against the limits.
-  std::span<uint8_t> allocate(uint64_t size, const Item& place);
+  std::span<uint8_t> allocate(uint64_t size, const Item& place) {
+    context.reserveDecoded(size, place.pointer());
+    return unpacked.emplace_back(size);
+  }
 };
 
 /// Splits a GLB into its chunks, and parses the JSON. Ends the import if there is no object to go on with.
@@ -62,5 +69,14 @@ void readBuffers(Asset& asset);
 void readImages(Asset& asset);
 void readViews(Asset& asset);
 void readAccessors(Asset& asset);
+
+/// Counts all that meshes, skins and clips will unpack against the limits, before any of it is read.
+void reserveUnpacking(Asset& asset);
+
+/// Fills `view` from its EXT_meshopt_compression object.
+void decompressMeshopt(Asset& asset, const Item& extension, View& view);
+
+/// Fills the accessors of compressed primitives. Needs an asset with nothing to refuse.
+void decompressDraco(Asset& asset);
 
 }  // namespace meshkiln::gltf

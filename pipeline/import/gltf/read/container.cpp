@@ -126,7 +126,7 @@ void parseText(Asset& asset) {
 
 void readContainer(Bytes file, Asset& asset) {
   asset.text = asText(file);
-  const bool namedGlb = lowerCase(asset.context.path.extension().native()) != ".gltf";
+  const bool namedGlb = extensionOf(asset.context.path) != ".gltf";
   asset.isGlb = asset.text.starts_with("glTF") || (namedGlb && !asset.text.starts_with("version https://git-lfs"));
   if (asset.isGlb && !GlbReader(file, asset).read()) {
     asset.context.stopIfRefused();

@@ -137,11 +137,15 @@ void readImages(Asset& asset) {
       Resource resource = readUri(asset, uri);
       encoded.data = resource.data.value_or(SharedBytes());
       encoded.failure = std::move(resource.failure);
+      Finding* loss = asset.context.findings.find(Code::IO_ERROR, uri.pointer());
+      if (loss != nullptr && asset.context.settings.allowMissingTextures) loss->severity = Severity::Warning;
+      encoded.isReported = loss != nullptr || asset.context.findings.find(Code::INVALID_URI, uri.pointer()) != nullptr;
       if (encoded.name.empty() && !uri.text().starts_with("data:")) encoded.name = decodePercentEscapes(uri.text());
     } else if (view >= 0 && !asset.views[view].bytes.empty()) {
       encoded.data.bytes = asset.views[view].bytes;
     } else {
       encoded.failure = "it has no data";
+      encoded.isReported = view < 0;
     }
   }
 }
