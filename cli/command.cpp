@@ -13,6 +13,7 @@ std::vector<Command> allCommands() {
   commands.push_back(convertCommand());
   commands.push_back(inspectCommand());
   commands.push_back(gltf2cppCommand());
+  commands.push_back(validateCommand());
   return commands;
 }
 

@@ -23,6 +23,7 @@ Command gltf2cppCommand();
 Command inspectCommand();
 
 std::vector<Command> allCommands();
+Command validateCommand();
 
 /// Prints one line to stderr. Safe from any thread.
 void printDiagnostic(const Diagnostic& diagnostic);

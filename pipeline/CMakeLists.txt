@@ -17,8 +17,9 @@ target_link_libraries(meshkiln_pipeline PRIVATE meshoptimizer::meshoptimizer Pkg
 # Importers. Libraries that few models need are linked statically, where they cost a run nothing until they are used.
 find_package(PkgConfig REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_package(draco REQUIRED)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET stb libisal)
 find_library(JPEG_ARCHIVE libjpeg.a REQUIRED)
 find_library(WEBP_ARCHIVE libwebp.a REQUIRED)
 target_link_libraries(meshkiln_pipeline PRIVATE TinyGLTF::TinyGLTF PkgConfig::IMAGE_CODECS ${JPEG_ARCHIVE}
-                                                ${WEBP_ARCHIVE})
+                                                ${WEBP_ARCHIVE} draco::draco_static)

@@ -1,0 +1,56 @@
+#include "batch/validate/validation.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include "batch/options/import_options.hpp"
+#include "batch/validate/baseline.hpp"
+#include "pipeline/core/output_file.hpp"
+#include "pipeline/import/find_models.hpp"
+
+namespace meshkiln {
+
+Options validationOptions(ValidationSettings& settings) {
+  Option ignore = textOption("ignore", "CODE", "Leave out findings with this code",
+                             [&](const std::string& name) { settings.ignores.push_back({parseCode(name)}); });
+  ignore.repeatable = true;
+  Options options = {
+      textOption("profile", "NAME|FILE", "Budgets and rules: shapogfx, mobile, web, or a JSON file",
+                 [&](const std::string& name) { settings.profile = name; }),
+      ignore,
+      flagOption("warnings-as-errors", "Fail on warnings too", settings.warningsAsErrors),
+      pathOption("baseline", "FILE", "Report only findings that are new or have grown since this file",
+                 settings.baseline),
+      pathOption("write-baseline", "FILE", "Accept today's findings and record them", settings.newBaseline),
+      flagOption("decode-textures", "Decode PNG and JPEG textures in full, rather than test them for damage",
+                 settings.decodeTextures),
+  };
+  append(options, importOptions(settings.import));
+  return options;
+}
+
+std::vector<ModelReport> runValidation(const ValidationSettings& settings) {
+  Profile profile = settings.profile.empty() ? Profile() : loadProfile(settings.profile);
+  ProfileLayer& flags = profile.layers.emplace_back();
+  flags.ignores = settings.ignores;
+  if (settings.warningsAsErrors) flags.warningsAsErrors = true;
+  const bool readsBaseline = !settings.baseline.empty() && settings.newBaseline.empty();
+  Baseline baseline = readsBaseline ? Baseline::load(settings.baseline) : Baseline();
+
+  const std::vector<std::filesystem::path> models = findModels(settings.inputs);
+  std::vector<ModelReport> reports(models.size());
+  tbb::parallel_for(
+      size_t{0}, models.size(),
+      [&](size_t i) {
+        reports[i] = validateModel(models[i], settings.import, profile.rulesFor(models[i]), settings.decodeTextures);
+      },
+      tbb::simple_partitioner());
+
+  if (!settings.newBaseline.empty()) {
+    baseline = Baseline::record(reports, settings.newBaseline);
+    writeOutput(settings.newBaseline, baseline.toJson());
+  }
+  for (ModelReport& report : reports) baseline.removeKnown(report);
+  return reports;
+}
+
+}  // namespace meshkiln
