@@ -2,12 +2,21 @@
 
 #include <tbb/parallel_for.h>
 
+#include "batch/convert/recipe.hpp"
 #include "batch/options/import_options.hpp"
 #include "batch/validate/baseline.hpp"
 #include "pipeline/core/output_file.hpp"
 #include "pipeline/import/find_models.hpp"
 
 namespace meshkiln {
+namespace {
+
+ModelSizes measureBlob(Document document, bool compact) {
+  const Recipe recipe = recipeFor({.model = document.sources.front(), .output = "measured.mkb", .compact = compact});
+  return produce(std::move(document), recipe, {.warn = [](const Diagnostic&) {}}).emitted.sizes;
+}
+
+}  // namespace
 
 Options validationOptions(ValidationSettings& settings) {
   Option ignore = textOption("ignore", "CODE", "Leave out findings with this code",
@@ -41,7 +50,9 @@ std::vector<ModelReport> runValidation(const ValidationSettings& settings) {
   tbb::parallel_for(
       size_t{0}, models.size(),
       [&](size_t i) {
-        reports[i] = validateModel(models[i], settings.import, profile.rulesFor(models[i]), settings.decodeTextures);
+        Rules rules = profile.rulesFor(models[i]);
+        rules.budgets.measureBaked = measureBlob;
+        reports[i] = validateModel(models[i], settings.import, rules, settings.decodeTextures);
       },
       tbb::simple_partitioner());
 

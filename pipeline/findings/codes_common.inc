@@ -26,34 +26,39 @@ CODE(MOTION_TRACK_UNBOUND, Warning, Warn, "A --motion file animates nodes that t
      "Give the joints the same names in both files")
 
 // Content
-CODE(TRACK_WITHOUT_EFFECT, Warning, Ignore, "An animation track drives nothing that is drawn", "Delete the track, or bind it to a node")
+CODE(TRACK_WITHOUT_EFFECT, Warning, Ignore, "An animation track drives nothing that is drawn",
+     "Delete the track, or bind it to a node")
 CODE(TRIANGLE_WITHOUT_AREA, Info, Ignore, "A triangle's corners lie on one line", "Remove such triangles to save space")
-CODE(VERTEX_UNUSED, Info, Ignore, "No index names a vertex", "Remove loose vertices to save space")
+CODE(VERTEX_UNUSED, Info, Ignore, "No index names a vertex", 
+     "Remove loose vertices, or convert with --weld")
 CODE(MATERIAL_INVISIBLE, Warning, Ignore, "A material in use is wholly transparent",
      "Raise its alpha, or remove what it covers")
 CODE(SCENE_EMPTY, Warning, Ignore, "The default scene draws nothing", "Add the meshes to the scene")
 CODE(SIZE_IMPLAUSIBLE, Warning, Ignore, "The model is over a kilometre or under a millimetre across",
-     "Export it in metres")
+     "Export it in metres, or give its unit with --unit-scale")
 
 // Budgets
 CODE(BUDGET_VERTICES_PER_PRIMITIVE, Error, Ignore, "A primitive has more vertices than the profile allows",
-     "Split or simplify the mesh")
+     "Simplify the mesh, or split it by converting with --max-vertices")
 CODE(BUDGET_INDICES_PER_PRIMITIVE, Error, Ignore, "A primitive has more indices than the profile allows",
-     "Split or simplify the mesh")
-CODE(BUDGET_TRIANGLES, Error, Ignore, "A scene draws more triangles than the profile allows", "Simplify the meshes")
+     "Simplify the mesh, or split it by converting with --max-indices")
+CODE(BUDGET_TRIANGLES, Error, Ignore, "A scene draws more triangles than the profile allows", 
+     "Simplify the meshes, or convert with --simplify")
 CODE(BUDGET_DRAW_CALLS, Error, Ignore, "A scene draws more primitives than the profile allows",
-     "Join meshes that share a material")
+     "Join meshes that share a material, or convert with --merge")
 CODE(BUDGET_MATERIALS, Error, Ignore, "The model has more materials than the profile allows", "Merge materials")
-CODE(BUDGET_NODE_DEPTH, Error, Ignore, "Nodes nest deeper than the profile allows", "Flatten the hierarchy")
-CODE(BUDGET_JOINTS, Error, Ignore, "A skin has more joints than the profile allows", "Export only deforming joints")
+CODE(BUDGET_NODE_DEPTH, Error, Ignore, "Nodes nest deeper than the profile allows", 
+     "Flatten the hierarchy, or convert with --max-depth")
+CODE(BUDGET_JOINTS, Error, Ignore, "A skin has more joints than the profile allows", 
+     "Export only deforming joints, or convert with --max-joints-per-draw")
 CODE(BUDGET_INFLUENCES, Error, Ignore, "More joints move a vertex than the profile allows",
-     "Limit the influences when exporting")
+     "Limit the influences when exporting, or convert with --max-influences")
 CODE(BUDGET_MORPH_TARGETS, Error, Ignore, "A mesh has more morph targets than the profile allows",
      "Remove unused targets")
 CODE(BUDGET_TEXTURE_SIZE, Error, Ignore, "A texture's side is longer than the profile allows",
      "Shrink the image, or convert with --max-texture-size")
 CODE(BUDGET_POWER_OF_TWO, Error, Ignore, "A texture's sides are not powers of two, as the profile asks",
-     "Resize the image")
+     "Resize the image, or convert with --power-of-two")
 CODE(BUDGET_TEXTURE_MEMORY, Error, Ignore, "The textures take more GPU memory than the profile allows",
      "Shrink the images, or convert with --max-texture-size")
 CODE(BUDGET_FILE_SIZE, Error, Ignore, "The model and its side files are larger than the profile allows",

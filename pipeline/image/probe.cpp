@@ -21,9 +21,9 @@ bool isPngLayout(int depth, int colorType) {
   return bytes && (colorType == 2 || colorType == 4 || colorType == 6);
 }
 
-/// Whether a gAMA or cHRM chunk holds the values that the PNG specification gives for sRGB.
+/// Whether a gAMA or cHRM chunk holds the values that the PNG specification gives for sRGB, or a linear gamma.
 bool describesSrgb(const PngChunk& chunk) {
-  if (chunk.type == "gAMA") return chunk.data.size() == 4 && loadBig32(chunk.data.data()) == 45455;
+  if (chunk.type == "gAMA") return chunk.data.size() == 4 && (loadBig32(chunk.data.data()) == 45455 || loadBig32(chunk.data.data()) == 100000);
   constexpr uint32_t kPrimaries[] = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
   for (size_t i = 0; i < 8; ++i)
     if (chunk.data.size() != 32 || loadBig32(&chunk.data[i * 4]) != kPrimaries[i]) return false;

@@ -102,16 +102,15 @@ class MotionBinder {
   g3::Transform modelFromMotion(int node) const {
     const g3::Transform from = decompose(from_.worldFromParent(node));
     const g3::Transform to = decompose(to_.worldFromParent(matches_[node]));
-    const float toUnit = length(to.scale);
+    const float toUnit = std::fabs(to.scale.y);
     g3::Transform change;
     if (!(toUnit > 0)) return change;
-    change.scale = vec3f{1, 1, 1} * (length(from.scale) / toUnit);
+    change.scale = vec3f{1, 1, 1} * (std::fabs(from.scale.y) / toUnit);
     const int parent = from_.hierarchy.parents[node];
     if (parent != kNone && matches_[parent] != kNone) return change;
-    const quatf back{-to.rotation.x, -to.rotation.y, -to.rotation.z, to.rotation.w};
+    const quatf back = conjugate(to.rotation);
     change.rotation = normalize(back * from.rotation);
-    change.translation = g3::Transform{{}, back, vec3f{1, 1, 1} * (std::sqrt(3.0f) / toUnit)}.matrix().transformPoint(
-        from.translation - to.translation);
+    change.translation = rotate(back, from.translation - to.translation) / toUnit;
     return change;
   }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "pipeline/bake/bake.hpp"
-#include "pipeline/bake/sizes.hpp"
 #include "pipeline/core/hierarchy.hpp"
 #include "pipeline/validate/content.hpp"
 
@@ -109,8 +107,8 @@ class BudgetChecker {
       if (!failure) fileBytes += size;
     }
     check(Code::BUDGET_FILE_SIZE, fileBytes, "");
-    if (!budgets_.limits.contains(Code::BUDGET_FLASH) && !budgets_.limits.contains(Code::BUDGET_RAM)) return;
-    const ModelSizes sizes = measureSizes(bake(std::move(document)));
+    if (!budgets_.needBake()) return;
+    const ModelSizes sizes = budgets_.measureBaked(std::move(document), budgets_.compact);
     check(Code::BUDGET_FLASH, sizes.flash, "");
     check(Code::BUDGET_RAM, sizes.ram, "");
   }

@@ -1,9 +1,11 @@
 // What a target can afford, and what a model costs.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
+#include "pipeline/bake/sizes.hpp"
 #include "pipeline/core/document.hpp"
 #include "pipeline/findings/findings.hpp"
 
@@ -23,8 +25,10 @@ std::span<const BudgetKind> budgetKinds();
 struct Budgets {
   std::map<Code, uint64_t> limits;  ///< A flag that is set has an entry.
   bool compact = false;             ///< Flash is measured as `convert --compact` would write it.
+  /// The sizes of the model as it would be converted. Limits on flash and RAM need it.
+  std::function<ModelSizes(Document document, bool compact)> measureBaked;
 
-  bool needPixels() const { return limits.contains(Code::BUDGET_FLASH); }
+  bool needBake() const { return limits.contains(Code::BUDGET_FLASH) || limits.contains(Code::BUDGET_RAM); }
 };
 
 void checkBudgets(Document document, const Budgets& budgets, Findings& findings);

@@ -37,7 +37,7 @@ size_t ModelReport::countOf(Severity severity) const {
 
 ModelReport validateModel(const std::filesystem::path& path, const ImportSettings& settings, const Rules& rules,
                           bool decodeTextures) {
-  ImportContext context(path, settings, {.allFindings = true, .pixels = decodeTextures || rules.budgets.needPixels()});
+  ImportContext context(path, settings, {.allFindings = true, .pixels = decodeTextures || rules.budgets.needBake()});
   ModelReport report{path};
   bool wasRead = false;
   try {

@@ -71,4 +71,11 @@ RunResult runMeshkiln(std::vector<std::string> arguments, const fs::path& workin
   return runProgram(arguments, workingDir);
 }
 
+testing::AssertionResult matchesSchema(std::string_view json, const std::string& name) {
+  const ScratchDir scratch;
+  const RunResult run = runProgram({"/usr/bin/jsonschema", "--instance", scratch.write("instance.json", json),
+                                    sourceDir() / "schemas" / (name + ".schema.json")});
+  return run.status == 0 ? testing::AssertionSuccess() : testing::AssertionFailure() << run.err;
+}
+
 }  // namespace meshkiln::test

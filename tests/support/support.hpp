@@ -52,4 +52,7 @@ struct RunResult {
 RunResult runProgram(const std::vector<std::string>& arguments, const fs::path& workingDir = {});
 RunResult runMeshkiln(std::vector<std::string> arguments, const fs::path& workingDir = {});
 
+/// Whether the JSON text follows schemas/NAME.schema.json.
+testing::AssertionResult matchesSchema(std::string_view json, const std::string& name);
+
 }  // namespace meshkiln::test

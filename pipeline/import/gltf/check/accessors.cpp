@@ -54,6 +54,7 @@ std::vector<double> readBounds(Asset& asset, const Item& item, const Accessor& a
   };
   if (!item) return {};
   if (!item.json().is_array()) return fail(Code::TYPE_MISMATCH, item, "the bounds are not an array");
+  if (item.size() == 0) return fail(Code::EMPTY_ENTITY, item, "the array is empty");
   if (item.size() != accessor.width())
     return fail(Code::ARRAY_LENGTH_NOT_IN_LIST, item,
                 fmt::format("there are {} numbers, not {}", item.size(), accessor.width()));

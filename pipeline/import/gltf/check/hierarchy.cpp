@@ -102,7 +102,9 @@ class HierarchyChecker {
     const std::vector<Item> meshes = asset_.root()["meshes"].items();
     std::vector<MeshFacts> facts;
     for (const Item& mesh : meshes) {
-      const auto isSkinned = [](const Item& primitive) { return primitive["attributes"].has("JOINTS_0"); };
+      const auto isSkinned = [](const Item& primitive) {
+        return primitive["attributes"].has("JOINTS_0") && primitive["attributes"].has("WEIGHTS_0");
+      };
       const auto skinned = static_cast<size_t>(std::ranges::count_if(mesh["primitives"].items(), isSkinned));
       facts.push_back({mesh["primitives"].size(), skinned, mesh["primitives"].at(0)["targets"].size()});
     }
@@ -135,7 +137,10 @@ class HierarchyChecker {
       Finding& finding =
           asset_.report(Code::NODE_SKIN_WITH_NON_SKINNED_MESH, node, "{} of the mesh's primitives have no joints",
                         mesh.primitives - mesh.skinnedPrimitives);
-      if (mesh.skinnedPrimitives > 0) finding.handling = Handling::Refuse;
+      if (mesh.skinnedPrimitives > 0) {  // Khronos's validator lets this pass, and viewers differ on where it is drawn.
+        finding.severity = Severity::Warning;
+        finding.handling = Handling::Refuse;
+      }
     }
     if (!node.has("skin") && mesh.skinnedPrimitives > 0)
       asset_.report(Code::NODE_SKINNED_MESH_WITHOUT_SKIN, node, "the mesh has joints, and the node has no skin");
@@ -205,12 +210,12 @@ class HierarchyChecker {
       if (!joint) continue;
       Place& place = places_[joint.index()];
       place.isJoint = true;
-      if (place.root == kNone) continue;
       roots.insert(place.root);
-      if (skeleton)
+      if (skeleton && place.root != kNone)
         underSkeleton &= place.entry >= places_[skeleton.index()].entry && place.entry < places_[skeleton.index()].exit;
     }
-    if (roots.size() > 1) asset_.report(Code::SKIN_NO_COMMON_ROOT, joints, "the joints lie in {} trees", roots.size());
+    if (joints && roots.size() != 1)
+      asset_.report(Code::SKIN_NO_COMMON_ROOT, joints, "the joints lie in {} trees", roots.size());
     if (!underSkeleton)
       asset_.report(Code::SKIN_SKELETON_INVALID, skeleton, "node {} is not above every joint", skeleton.index());
     return roots.size() == 1 ? *roots.begin() : kNone;

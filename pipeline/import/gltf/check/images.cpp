@@ -6,6 +6,8 @@
 namespace meshkiln::gltf {
 namespace {
 
+constexpr size_t kShortestImage = 14;  ///< In bytes. No format is recognised in less.
+
 struct MediaType {
   ImageFormat format;
   std::string_view name;
@@ -53,8 +55,9 @@ const MediaType* checkImageData(Asset& asset, const Item& image, EncodedImage& e
   const MediaType* type = mediaTypeWith(&MediaType::format, header.format);
   const std::string_view uri = image["uri"].text();
   if (uri.starts_with("data:") &&
-      (type == nullptr || lowerCase(uri.substr(5, uri.find_first_of(";,") - 5)) != type->name)) {
+      (type == nullptr || encoded.data.bytes.size() < kShortestImage || lowerCase(uri.substr(5, uri.find_first_of(";,") - 5)) != type->name)) {
     asset.report(Code::INVALID_URI, image["uri"], "the data URI's media type is not that of its data");
+    encoded.isReported = true;
     return nullptr;
   }
   if (type == nullptr || (header.format >= ImageFormat::Ktx2 && !isEnabled(asset, type))) {
@@ -74,7 +77,7 @@ const MediaType* checkImageData(Asset& asset, const Item& image, EncodedImage& e
   if (!isEnabled(asset, type))
     asset.report(Code::IMAGE_NON_ENABLED_MIME_TYPE, image, "{} needs {}", type->name, type->extension);
   if (const Item declared = image["mimeType"]; declared && declared.text() != type->name)
-    asset.report(Code::IMAGE_MIME_TYPE_INVALID, image, "the data is {}, not {:.80}", type->name, declared.text());
+    asset.report(Code::IMAGE_MIME_TYPE_INVALID, uri.starts_with("data:") ? image["uri"] : image, "the data is {}, not {:.80}", type->name, declared.text());
   if (!std::has_single_bit(unsigned(header.width)) || !std::has_single_bit(unsigned(header.height)))
     asset.report(Code::IMAGE_NPOT_DIMENSIONS, image, "the image is {}x{}", header.width, header.height);
   if (header.hasExtraFeatures)
@@ -85,11 +88,15 @@ const MediaType* checkImageData(Asset& asset, const Item& image, EncodedImage& e
 void checkSource(Asset& asset, const Item& source, std::string_view extension,
                  std::span<const MediaType* const> found) {
   if (!source) return;
-  const MediaType* declared = mediaTypeWith(&MediaType::name, asset.follow("images", source)["mimeType"].text());
-  const MediaType* type = declared != nullptr ? declared : found[source.index()];
-  if (type != nullptr && type->extension != extension)
-    asset.report(Code::TEXTURE_INVALID_IMAGE_MIME_TYPE, source, "image {} is {}, which does not belong here",
-                 source.index(), type->name);
+  const MediaType* actual = found[source.index()];
+  const Item declared = asset.follow("images", source)["mimeType"];
+  const std::string_view name = declared.text(actual == nullptr ? "" : actual->name);
+  const MediaType* type = mediaTypeWith(&MediaType::name, name);
+  if (name.empty() || (type != nullptr && type->extension == extension)) return;
+  Finding& finding = asset.report(Code::TEXTURE_INVALID_IMAGE_MIME_TYPE, source,
+                                  "image {} is {:.80}, which does not belong here", source.index(), name);
+  // Khronos's validator does not look inside these, so files that it passes have the fault.
+  if (!declared && type->format >= ImageFormat::Ktx2) finding.severity = Severity::Warning;
 }
 
 }  // namespace

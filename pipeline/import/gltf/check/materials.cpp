@@ -54,7 +54,7 @@ void checkMaterialExtensions(Asset& asset, const Item& material) {
                       Code::KHR_MATERIALS_CLEARCOAT_CLEARCOAT_NORMAL_TEXTURE_TEXCOORD);
   const Item strength = material.extension("KHR_materials_emissive_strength");
   const auto glows = [](const Item& channel) { return channel.number() > 0; };
-  if (strength["emissiveStrength"].number(1) > 1 && std::ranges::none_of(material["emissiveFactor"].items(), glows))
+  if (strength["emissiveStrength"].number(1) != 1 && std::ranges::none_of(material["emissiveFactor"].items(), glows))
     asset.report(Code::KHR_MATERIALS_EMISSIVE_STRENGTH_ZERO_FACTOR, strength, "the emissive factor is black");
   // The index of refraction has a gap in its range: 0 is a special value.
   if (const Item ior = material.extension("KHR_materials_ior")["ior"]; ior.number() > 0 && ior.number() < 1)
@@ -69,7 +69,7 @@ MaterialNeeds needsOf(const Item& material) {
   collectTexCoords(material, needs.texCoords);
   for (const std::string& name : material["extensions"].keys())
     if (findExtension(name) != nullptr) collectTexCoords(material.extension(name), needs.texCoords);
-  needs.tangents = material["normalTexture"] || material.extension("KHR_materials_anisotropy") ||
+  needs.tangents = material["normalTexture"] || material.extension("KHR_materials_anisotropy")["anisotropyTexture"] ||
                    material.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"];
   return needs;
 }

@@ -65,7 +65,7 @@ class MeshChecker {
     const size_t morphs = mesh["primitives"].at(0)["targets"].size();
     for (const Item& primitive : mesh["primitives"].items()) {
       if (!primitive) continue;
-      if (const size_t count = primitive["targets"].size(); count != morphs)
+      if (const size_t count = primitive["targets"].size(); count != morphs && primitive["attributes"])
         asset_.report(Code::MESH_PRIMITIVES_UNEQUAL_TARGETS_COUNT, count > 0 ? primitive["targets"] : primitive,
                       "this has {} morph targets, and the first primitive has {}", count, morphs);
       checkPrimitive(primitive);
@@ -124,7 +124,9 @@ class MeshChecker {
   size_t checkAttributes(const Item& attributes) {
     const Accessor* positions = asset_.accessor(attributes["POSITION"]);
     size_t vertices = positions == nullptr ? 0 : positions->count;
-    for (const std::string& name : attributes.keys()) {
+    std::vector<std::string> names = attributes.keys();
+    std::ranges::stable_partition(names, [](const std::string& name) { return name == "POSITION"; });
+    for (const std::string& name : names) {
       const Item reference = attributes[name];
       const Accessor* accessor = checkVertexAccessor(name, reference, false);
       if (accessor == nullptr || accessor->count == 0) continue;
@@ -216,7 +218,8 @@ class MeshChecker {
                         "{} reads TEXCOORD_{}, which the primitive lacks", place.pointer(), set);
       }
       readsTangents |= needs.tangents;
-      if (!needs.tangents || (attributes.has("TANGENT") && attributes.has("NORMAL"))) continue;
+      const bool isOwn = &reference.json() == &primitive["material"].json();
+      if (!isOwn || !needs.tangents || (attributes.has("TANGENT") && attributes.has("NORMAL"))) continue;
       if (asset_.follow("materials", reference)["normalTexture"])
         asset_.report(Code::MESH_PRIMITIVE_GENERATED_TANGENT_SPACE, reference,
                       "each viewer must make its own tangents");

@@ -159,10 +159,10 @@ class StructureChecker {
     std::unordered_set<std::string> seen;
     for (size_t i = 0; i < array.size(); ++i) {
       Json& value = array[i];
-      if (!checkElement(value, pointer, i, rule)) value = nullptr;
-      if ((value.is_number() || value.is_string()) &&
-          !seen.insert(value.is_string() ? value.get<std::string>() : std::to_string(value.get<int64_t>())).second)
+      const bool isSound = checkElement(value, pointer, i, rule);
+      if ((value.is_number_integer() || value.is_string()) && !seen.insert(value.dump()).second)
         report(Code::DUPLICATE_ELEMENTS, fmt::format("{}/{}", pointer, i), shown(value) + " is listed twice");
+      if (!isSound) value = nullptr;
     }
     return expectFilled(array, pointer);
   }
@@ -199,17 +199,14 @@ class StructureChecker {
   void checkProperties(Json& object, const std::string& pointer, std::span<const Property> properties) {
     for (const Property& rule : properties) {
       const auto member = object.find(rule.key);
-      if (member == object.end()) {
-        if (rule.isRequired)
-          report(Code::UNDEFINED_PROPERTY, pointer.empty() ? "/" : pointer, fmt::format("\"{}\" is missing", rule.key));
-        continue;
-      }
+      if (rule.isRequired && (member == object.end() || member->is_null()))
+        report(Code::UNDEFINED_PROPERTY, pointer.empty() ? "/" : pointer, fmt::format("\"{}\" is missing", rule.key));
+      if (member == object.end()) continue;
       const std::string place = pointerTo(pointer, rule.key);
       if (!rule.dependency.empty() && !object.contains(rule.dependency))
         report(Code::UNSATISFIED_DEPENDENCY, place, fmt::format("this needs \"{}\" beside it", rule.dependency));
       if (member->is_null())  // Some exporters write null for "none".
-        report(Code::TYPE_MISMATCH, place, "null is not a value here").handling =
-            rule.isRequired ? Handling::Refuse : Handling::Warn;
+        report(Code::TYPE_MISMATCH, place, "null is not a value here").handling = Handling::Warn;
       else if (!checkValue(*member, place, rule))
         *member = nullptr;
     }
@@ -221,6 +218,8 @@ class StructureChecker {
     if (!asset_.uses(name)) report(Code::UNDECLARED_EXTENSION, pointer, "it is not listed in extensionsUsed");
     if (!expectType(value.is_object(), value, pointer, "an object")) return false;
     if (findExtension(name) == nullptr) return true;
+    // A report stops at the missing declaration. To draw the model, the object is checked and used.
+    if (!asset_.uses(name) && asset_.context.purpose.allFindings) return false;
     for (const ExtensionKind& kind : extensionKinds()) {
       if (kind.name != name || kind.host != host) continue;
       if (kind.trait == ExtensionTrait::StandsAlone && siblings > 0)

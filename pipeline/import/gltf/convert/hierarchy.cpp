@@ -134,7 +134,11 @@ void convertHierarchy(Asset& asset, const tinygltf::Model& model, Document& docu
   for (const tinygltf::Skin& skin : model.skins) document.skins.push_back(convertSkin(asset, skin));
   for (const tinygltf::Camera& camera : model.cameras) document.cameras.push_back(convertCamera(camera));
   for (const tinygltf::Light& light : model.lights) document.lights.push_back(convertLight(light));
-  for (const tinygltf::Scene& scene : model.scenes) document.scenes.push_back({scene.name, scene.nodes});
+  for (const tinygltf::Scene& scene : model.scenes) {
+    std::vector<int>& roots = document.scenes.emplace_back(scene.name).roots;
+    std::set<int> seen;
+    std::ranges::copy_if(scene.nodes, std::back_inserter(roots), [&](int root) { return seen.insert(root).second; });
+  }
   if (document.scenes.empty()) document.scenes.push_back(sceneOfEverything(document));
   document.defaultScene = std::max(model.defaultScene, 0);
 }

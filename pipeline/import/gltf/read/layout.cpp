@@ -110,9 +110,10 @@ void applySparse(Asset& asset, const Item& sparse, Accessor& accessor) {
   indices.data = placeInView(asset, sparse["indices"], indices.count * indices.stride, indices.component);
   const uint8_t* values =
       placeInView(asset, sparse["values"], extentOf(accessor, indices.count, size), accessor.component);
-  if (base == nullptr || indices.data == nullptr || values == nullptr || indices.count > accessor.count) return;
-
+  if (indices.data == nullptr) return;
   const std::vector<uint32_t> positions = readSparseIndices(asset, sparse, indices, accessor.count);
+  if (base == nullptr || values == nullptr) return;
+
   const std::span<uint8_t> dense = asset.allocate(accessor.count * size, sparse);
   if (accessor.stride > 0)
     for (size_t i = 0; i < accessor.count; ++i) std::memcpy(&dense[i * size], base + i * accessor.stride, used);

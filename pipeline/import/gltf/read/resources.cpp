@@ -58,6 +58,8 @@ Resource readDataUri(Asset& asset, const Item& uri) {
     asset.report(Code::INVALID_URI, uri, "the data URI is malformed");
     return {.failure = "its data URI is malformed"};
   }
+  if (header.find(";;") != std::string_view::npos)
+    asset.report(Code::INVALID_URI, uri, "the data URI has an empty parameter");
   if (asset.isGlb) asset.report(Code::DATA_URI_GLB, uri, "a data URI in a GLB takes a third more room than it need");
   return {share(std::move(*bytes)), "", mediaType};
 }
@@ -112,11 +114,16 @@ Resource readBufferData(Asset& asset, const Item& buffer, bool isFirst) {
 }  // namespace
 
 void readBuffers(Asset& asset) {
+  std::set<int> viewed;
+  for (const Item& view : asset.root()["bufferViews"].items()) viewed.insert(view["buffer"].index());
   for (const Item& buffer : asset.root()["buffers"].items()) {
     const Resource resource = buffer ? readBufferData(asset, buffer, asset.buffers.empty()) : Resource();
     SharedBytes& kept = asset.buffers.emplace_back();
     const uint64_t length = buffer["byteLength"].whole();
     if (!resource.data) {
+      const bool isViewed = viewed.contains(static_cast<int>(asset.buffers.size()) - 1);
+      if (isViewed && asset.context.findings.find(Code::NON_RELATIVE_URI, buffer["uri"].pointer()) != nullptr)
+        asset.report(Code::IO_ERROR, buffer["uri"], "{}", resource.failure);
       for (const Code code : {Code::IO_ERROR, Code::INVALID_URI})
         if (Finding* loss = asset.context.findings.find(code, buffer["uri"].pointer()))
           loss->handling = Handling::Refuse;
