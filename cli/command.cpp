@@ -9,12 +9,8 @@
 namespace meshkiln::cli {
 
 std::vector<Command> allCommands() {
-  std::vector<Command> commands;
-  commands.push_back(convertCommand());
-  commands.push_back(inspectCommand());
-  commands.push_back(gltf2cppCommand());
-  commands.push_back(validateCommand());
-  return commands;
+  return {renderCommand(), convertCommand(), validateCommand(), inspectCommand(),
+          diffCommand(),   batchCommand(),   gatherCommand(),   gltf2cppCommand()};
 }
 
 void printDiagnostic(const Diagnostic& diagnostic) {

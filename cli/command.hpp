@@ -13,11 +13,16 @@ namespace meshkiln::cli {
 struct Command {
   std::string name;
   std::string summary;
-  std::vector<std::string> examples;  ///< Whole command lines.
-  Options options;                    ///< They write to settings that `run` owns.
-  std::function<int()> run;           ///< Returns the exit status, or throws an Error.
+  std::vector<std::string> examples;      ///< Whole command lines.
+  Options options;                        ///< They write to settings that `run` owns.
+  std::function<int()> run;               ///< Returns the exit status, or throws an Error.
+  std::function<std::string()> describe;  ///< Optional: lines that list what `run` would write.
 };
 
+Command renderCommand();
+Command diffCommand();
+Command batchCommand();
+Command gatherCommand();
 Command convertCommand();
 Command gltf2cppCommand();
 Command inspectCommand();

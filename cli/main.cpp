@@ -1,5 +1,6 @@
 // Parses the command line and turns faults into exit statuses.
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <new>
 
 #include "cli/command.hpp"
@@ -18,6 +19,7 @@ void setOption(const Option& option, const std::string& value) {
 }
 
 void addOption(CLI::App& parser, const Option& option) {
+  if (option.kind == ValueKind::Object) return;
   std::string names = option.positional ? option.name : "--" + option.name;
   if (option.shortName != 0) names = std::string{'-', option.shortName, ','} + names;
   if (option.kind == ValueKind::Flag) {
@@ -66,6 +68,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using meshkiln::Fault;
   using meshkiln::cli::printDiagnostic;
+  // A closed pipe or a file-size limit then fails a write, which cleans up after itself.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return meshkiln::cli::run(argc, argv);
   } catch (const meshkiln::Error& error) {

@@ -11,8 +11,11 @@
 
 namespace meshkiln {
 
-/// What a value looks like. A job file's paths are relative to that file.
-enum class ValueKind : uint8_t { Flag, Integer, Number, Text, Path };
+class Item;
+class SettingsFile;
+
+/// What a value looks like. A job file's paths are relative to that file, and only it can hold an object.
+enum class ValueKind : uint8_t { Flag, Integer, Number, Text, Path, Object };
 
 struct Option {
   std::string name;       ///< "look-at" is --look-at and the key "look-at".
@@ -27,6 +30,7 @@ struct Option {
   bool required = false;
   bool positional = false;  ///< Given without a flag on the command line.
   char shortName = 0;
+  std::function<void(const SettingsFile&, const Item&)> setObject;  ///< In place of `set`, for ValueKind::Object.
 };
 
 using Options = std::vector<Option>;

@@ -7,6 +7,8 @@
 
 #include <system_error>
 
+#include "pipeline/core/diagnostic.hpp"
+
 namespace meshkiln {
 
 SharedBytes mapFile(const std::filesystem::path& path) {
@@ -23,6 +25,14 @@ SharedBytes mapFile(const std::filesystem::path& path) {
   if (failure != 0) throw std::system_error(failure, std::generic_category());
   if (start == nullptr) return {};
   return {{static_cast<const uint8_t*>(start), size}, {start, [size](void* mapped) { munmap(mapped, size); }}};
+}
+
+SharedBytes mapArgument(const std::filesystem::path& path) {
+  try {
+    return mapFile(path);
+  } catch (const std::system_error& error) {
+    throw Error(Fault::Call, {.file = path.string(), .message = "cannot read the file: " + error.code().message()});
+  }
 }
 
 SharedBytes share(std::vector<uint8_t> bytes) {

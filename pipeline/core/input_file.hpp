@@ -22,6 +22,9 @@ struct SharedBytes {
 /// Maps a regular file. Throws std::system_error if it cannot.
 SharedBytes mapFile(const std::filesystem::path& path);
 
+/// As mapFile, for a file that the caller named: a failure is a Fault::Call.
+SharedBytes mapArgument(const std::filesystem::path& path);
+
 SharedBytes share(std::vector<uint8_t> bytes);
 
 inline std::string_view asText(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }

@@ -6,25 +6,11 @@
 
 #include <cerrno>
 #include <random>
+#include <utility>
 
 #include "pipeline/core/diagnostic.hpp"
 
 namespace meshkiln {
-namespace {
-
-void writeAndClose(const std::filesystem::path& path, int flags, std::string_view bytes, const std::string& name) {
-  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (descriptor < 0) throw systemError(name, "cannot create the file", errno);
-  try {
-    writeAll(descriptor, bytes, name);
-  } catch (...) {
-    ::close(descriptor);
-    throw;
-  }
-  if (::close(descriptor) != 0) throw systemError(name, "cannot write", errno);
-}
-
-}  // namespace
 
 void writeAll(int descriptor, std::string_view bytes, const std::string& name) {
   while (!bytes.empty()) {
@@ -34,24 +20,40 @@ void writeAll(int descriptor, std::string_view bytes, const std::string& name) {
   }
 }
 
-void writeOutput(const std::filesystem::path& path, std::string_view bytes) {
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   namespace fs = std::filesystem;
   std::error_code failure;
-  if (fs::is_other(fs::status(path, failure))) return writeAndClose(path, 0, bytes, path.string());
+  if (!fs::is_other(fs::status(path_, failure))) {
+    if (path_.has_parent_path()) {
+      fs::create_directories(path_.parent_path(), failure);
+      if (failure) throw systemError(path_.string(), "cannot make its folder", failure.value());
+    }
+    // The name is random because machines of a cluster may share the folder.
+    static thread_local std::random_device random;
+    partial_ = path_.parent_path() / fmt::format(".meshkiln-{:08x}.part", random());
+  }
+  descriptor_ = ::open(partialPath().c_str(), O_WRONLY | O_CLOEXEC | (partial_.empty() ? 0 : O_CREAT | O_EXCL), 0666);
+  if (descriptor_ < 0) throw systemError(path_.string(), "cannot create the file", errno);
+}
 
-  if (path.has_parent_path()) {
-    fs::create_directories(path.parent_path(), failure);
-    if (failure) throw systemError(path.string(), "cannot make its folder", failure.value());
-  }
-  // The name is random because machines of a cluster may share the folder.
-  const fs::path partial = path.parent_path() / fmt::format(".meshkiln-{:08x}.part", std::random_device()());
-  try {
-    writeAndClose(partial, O_CREAT | O_EXCL, bytes, path.string());
-    if (::rename(partial.c_str(), path.c_str()) != 0) throw systemError(path.string(), "cannot replace", errno);
-  } catch (...) {
-    fs::remove(partial, failure);
-    throw;
-  }
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (!partial_.empty()) ::unlink(partial_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) const { writeAll(descriptor_, bytes, path_.string()); }
+
+void OutputFile::commit() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) throw systemError(path_.string(), "cannot write", errno);
+  if (!partial_.empty() && ::rename(partial_.c_str(), path_.c_str()) != 0)
+    throw systemError(path_.string(), "cannot replace", errno);
+  partial_.clear();
+}
+
+void writeOutput(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 }  // namespace meshkiln

@@ -3,12 +3,33 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace meshkiln {
 
-/// Replaces `path` with `bytes` in one step, making its folder if need be. On failure it throws a Fault::System and
-/// leaves an earlier file as it was. A device or pipe, such as /dev/stdout, is written in place.
+/// A file that replaces its path in one step when it is committed, and otherwise leaves no trace. It makes its folder
+/// if need be. A device or pipe, such as /dev/stdout, is written in place. Every failure is a Fault::System.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes) const;
+  void commit();
+
+  /// Where the bytes lie until commit(), for another program to write them.
+  const std::filesystem::path& partialPath() const { return partial_.empty() ? path_ : partial_; }
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path partial_;
+  int descriptor_ = -1;
+};
+
+/// Writes and commits an OutputFile.
 void writeOutput(const std::filesystem::path& path, std::string_view bytes);
 
 inline void writeOutput(const std::filesystem::path& path, std::span<const uint8_t> bytes) {

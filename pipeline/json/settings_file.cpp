@@ -27,11 +27,7 @@ SettingsFile::SettingsFile(std::string name, std::string_view text, int newestVe
 }
 
 SettingsFile SettingsFile::load(const std::filesystem::path& path, int newestVersion) {
-  try {
-    return {path.string(), asText(mapFile(path).bytes), newestVersion};
-  } catch (const std::system_error& error) {
-    throw Error(Fault::Call, {.file = path.string(), .message = "cannot read the file: " + error.code().message()});
-  }
+  return {path.string(), asText(mapArgument(path).bytes), newestVersion};
 }
 
 void SettingsFile::fail(const Item& place, std::string message, std::string remedy) const {

@@ -15,6 +15,7 @@ class SettingsFile {
   SettingsFile(std::string name, std::string_view text, int newestVersion);
   static SettingsFile load(const std::filesystem::path& path, int newestVersion);
 
+  const std::string& name() const { return name_; }
   Item root() const { return Item(*json_); }
 
   [[noreturn]] void fail(const Item& place, std::string message, std::string remedy = {}) const;

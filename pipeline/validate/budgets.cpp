@@ -23,10 +23,10 @@ constexpr BudgetKind kBudgetKinds[] = {
     {"morph-targets", Code::BUDGET_MORPH_TARGETS, BudgetUnit::Count, "morph targets"},
     {"texture-size", Code::BUDGET_TEXTURE_SIZE, BudgetUnit::Count, "pixels on a side"},
     {"power-of-two", Code::BUDGET_POWER_OF_TWO, BudgetUnit::Flag},
-    {"texture-memory", Code::BUDGET_TEXTURE_MEMORY, BudgetUnit::Bytes, "bytes of textures and their mipmaps"},
-    {"file-size", Code::BUDGET_FILE_SIZE, BudgetUnit::Bytes, "bytes of files"},
-    {"flash", Code::BUDGET_FLASH, BudgetUnit::Bytes, "bytes of flash"},
-    {"ram", Code::BUDGET_RAM, BudgetUnit::Bytes, "bytes of RAM"},
+    {"texture-memory", Code::BUDGET_TEXTURE_MEMORY, BudgetUnit::Size, "bytes of textures and their mipmaps"},
+    {"file-size", Code::BUDGET_FILE_SIZE, BudgetUnit::Size, "bytes of files"},
+    {"flash", Code::BUDGET_FLASH, BudgetUnit::Size, "bytes of flash"},
+    {"ram", Code::BUDGET_RAM, BudgetUnit::Size, "bytes of RAM"},
 };
 
 uint64_t mostInfluences(const Primitive& primitive) {

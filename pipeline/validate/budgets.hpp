@@ -11,7 +11,7 @@
 
 namespace meshkiln {
 
-enum class BudgetUnit : uint8_t { Count, Bytes, Flag };
+enum class BudgetUnit : uint8_t { Count, Size, Flag };
 
 struct BudgetKind {
   std::string_view key;  ///< In a profile's "limits".

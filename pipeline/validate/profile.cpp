@@ -50,12 +50,12 @@ Code readCode(const SettingsFile& file, const Item& place, const std::string& na
 std::optional<uint64_t> readLimit(const SettingsFile& file, const Item& item, BudgetUnit unit) {
   if (!item) return std::nullopt;
   if (unit == BudgetUnit::Flag) return file.flag(item) ? std::optional<uint64_t>(1) : std::nullopt;
-  if (unit == BudgetUnit::Bytes && !item.text().empty())
+  if (unit == BudgetUnit::Size && !item.text().empty())
     return parseAt(file, item, [&] { return parseByteSize(item.text()); });
   const double number = item.number(-1);
   if (number < 0 || number > 0x1p53 || number != std::floor(number))
-    file.fail(item, unit == BudgetUnit::Bytes ? "this must be a number of bytes, a size such as \"150K\", or null"
-                                              : "this must be a whole number, or null");
+    file.fail(item, unit == BudgetUnit::Size ? "this must be a number of bytes, a size such as \"150K\", or null"
+                                             : "this must be a whole number, or null");
   return static_cast<uint64_t>(number);
 }
 

@@ -1,0 +1,66 @@
+// Outputs that hold all the frames of a shot in one file.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "meshkiln/renderer/image.hpp"
+
+namespace meshkiln {
+
+enum class FrameFormat : uint8_t { Png, Rgba, Apng, Webp, Gif, Sheet, Mp4, Webm };
+
+struct FrameFormatInfo {
+  FrameFormat format;
+  std::string_view name;
+  std::string_view extension;
+};
+
+/// In the order of FrameFormat.
+inline constexpr FrameFormatInfo kFrameFormats[] = {
+    {FrameFormat::Png, "png", ".png"},    {FrameFormat::Rgba, "rgba", ".rgba"}, {FrameFormat::Apng, "apng", ".apng"},
+    {FrameFormat::Webp, "webp", ".webp"}, {FrameFormat::Gif, "gif", ".gif"},    {FrameFormat::Sheet, "sheet", ".png"},
+    {FrameFormat::Mp4, "mp4", ".mp4"},    {FrameFormat::Webm, "webm", ".webm"},
+};
+
+constexpr const FrameFormatInfo& infoOf(FrameFormat format) { return kFrameFormats[static_cast<size_t>(format)]; }
+
+struct SinkSettings {
+  std::filesystem::path path;
+  int width = 0, height = 0;
+  int frames = 0;
+  double fps = 30;
+  int quality = 90;  ///< Of lossy formats, from 1 to 100. At 100 WebP is lossless.
+
+  /// Frame times in whole ticks, rounded so that their errors do not add up.
+  int ticksBefore(int frame, int ticksPerSecond) const;
+};
+
+/// Nothing appears at the path until finish(). Failures are thrown as Errors.
+class FrameSink {
+ public:
+  virtual ~FrameSink() = default;
+
+  /// The work on a frame that needs no order. Several threads may call it at once.
+  virtual std::string encode(const render::Image&) const { return {}; }
+
+  /// Takes each frame in order, with what encode() made of it.
+  virtual void append(const render::Image& image, const std::string& encoded) = 0;
+
+  virtual void finish() = 0;
+};
+
+/// For any format but Png, whose frames are files of their own. Rgba takes the path "-" for standard output.
+std::unique_ptr<FrameSink> makeSink(FrameFormat format, const SinkSettings& settings);
+
+std::unique_ptr<FrameSink> makeApngSink(const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeWebpSink(const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeGifSink(const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeSheetSink(const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeVideoSink(FrameFormat format, const SinkSettings& settings);
+
+/// A still WebP.
+std::string encodeWebp(const render::Image& image, int quality);
+
+}  // namespace meshkiln

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "meshkiln/renderer/image.hpp"
+
+namespace meshkiln {
+
+inline constexpr size_t kPaletteBytes = size_t{256} * 3;
+inline constexpr int kTransparentIndex = 255;
+
+/// kPaletteBytes of RGB, then an index for each pixel. Pixels less than half opaque get kTransparentIndex.
+/// The dither is ordered, so it does not crawl from frame to frame.
+std::string reduceToPalette(const render::Image& image);
+
+}  // namespace meshkiln
