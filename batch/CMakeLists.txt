@@ -1,5 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(FRAME_CODECS REQUIRED IMPORTED_TARGET stb libisal)
 # Static, so that they cost nothing at start-up.
 find_library(GIF_ARCHIVE libgif.a REQUIRED)
 find_library(WEBP_ARCHIVE libwebp.a REQUIRED)
@@ -11,4 +9,4 @@ meshkiln_configure(meshkiln_batch)
 meshkiln_add_tree(meshkiln_batch)
 target_compile_definitions(meshkiln_batch PRIVATE MESHKILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(meshkiln_batch PUBLIC meshkiln_pipeline meshkiln::renderer
-                      PRIVATE PkgConfig::FRAME_CODECS ${GIF_ARCHIVE} ${WEBP_MUX_ARCHIVE} ${WEBP_ARCHIVE})
+                      PRIVATE ${GIF_ARCHIVE} ${WEBP_MUX_ARCHIVE} ${WEBP_ARCHIVE})

@@ -21,5 +21,8 @@ find_package(draco REQUIRED)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET stb libisal)
 find_library(JPEG_ARCHIVE libjpeg.a REQUIRED)
 find_library(WEBP_ARCHIVE libwebp.a REQUIRED)
-target_link_libraries(meshkiln_pipeline PRIVATE TinyGLTF::TinyGLTF PkgConfig::IMAGE_CODECS ${JPEG_ARCHIVE}
+# Draco's archive holds other versions of tinygltf and stb_image. Ours must come before it on the link line, so no other
+# target may name them.
+target_link_libraries(meshkiln_pipeline PUBLIC PkgConfig::IMAGE_CODECS)
+target_link_libraries(meshkiln_pipeline PRIVATE TinyGLTF::TinyGLTF ${JPEG_ARCHIVE}
                                                 ${WEBP_ARCHIVE} draco::draco_static)
