@@ -23,9 +23,9 @@ struct SamplePosition {
   int x, y;  ///< Subpixels from the pixel's top left corner.
 };
 
-/// The pixel's centre, or the rotated grid that GPUs use.
+/// The pixel's centre, or the rotated grid that OpenGL drivers use, whose y runs up.
 constexpr SamplePosition samplePosition(int samples, int index) {
-  constexpr SamplePosition kRotatedGrid[] = {{96, 32}, {224, 96}, {32, 160}, {160, 224}};
+  constexpr SamplePosition kRotatedGrid[] = {{96, 224}, {224, 160}, {32, 96}, {160, 32}};
   return samples == 1 ? SamplePosition{128, 128} : kRotatedGrid[index];
 }
 

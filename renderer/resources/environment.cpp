@@ -10,58 +10,102 @@
 namespace meshkiln::render {
 namespace {
 
-struct Panorama {
-  std::span<const g3::vec3f> texels;
-  int width, height;
+constexpr int kCubeSide = 256;
 
-  /// Columns wrap and rows clamp. Negative and non-finite light counts as none.
+class Panorama {
+ public:
+  /// Larger panoramas are halved down to the cube's detail. Negative and non-finite light counts as none.
+  Panorama(std::span<const g3::vec3f> texels, int width, int height) : width_(width), height_(height) {
+    texels_.reserve(texels.size());
+    for (const g3::vec3f texel : texels)
+      texels_.push_back(std::isfinite(texel.x + texel.y + texel.z) ? g3::componentMax(texel, {0, 0, 0}) : g3::vec3f{});
+    while (width_ > 4 * kCubeSide) halve(2, 1);
+    while (height_ > 2 * kCubeSide) halve(1, 2);
+  }
+
+  /// From 0 to 1, across and down.
+  static g3::vec2f placeOf(g3::vec3f direction) {
+    return {0.5f + std::atan2(direction.z, direction.x) / (2 * g3::kPi),
+            std::acos(std::clamp(direction.y, -1.0f, 1.0f)) / g3::kPi};
+  }
+
+  g3::vec3f sample(g3::vec2f place) const {
+    const float x = place.x * static_cast<float>(width_) - 0.5f, y = place.y * static_cast<float>(height_) - 0.5f;
+    const int left = static_cast<int>(x + 1) - 1, top = static_cast<int>(y + 1) - 1;
+    const auto row = [&](int index) {
+      return g3::lerp(at(left, index), at(left + 1, index), x - static_cast<float>(left));
+    };
+    return g3::lerp(row(top), row(top + 1), y - static_cast<float>(top));
+  }
+
+ private:
+  /// Columns wrap and rows clamp.
   g3::vec3f at(int x, int y) const {
-    const g3::vec3f texel = texels[static_cast<size_t>(std::clamp(y, 0, height - 1)) * width + (x + width) % width];
-    return std::isfinite(texel.x + texel.y + texel.z) ? g3::componentMax(texel, {0, 0, 0}) : g3::vec3f{};
+    return texels_[static_cast<size_t>(std::clamp(y, 0, height_ - 1)) * width_ + (x < 0        ? width_ - 1
+                                                                                  : x < width_ ? x
+                                                                                               : 0)];
   }
 
-  g3::vec3f along(g3::vec3f direction) const {
-    const float x = (0.5f + std::atan2(direction.z, direction.x) / (2 * g3::kPi)) * static_cast<float>(width) - 0.5f;
-    const float y = std::acos(std::clamp(direction.y, -1.0f, 1.0f)) / g3::kPi * static_cast<float>(height) - 0.5f;
-    const int left = static_cast<int>(std::floor(x)), top = static_cast<int>(std::floor(y));
-    const auto row = [&](int index) { return g3::lerp(at(left, index), at(left + 1, index), x - std::floor(x)); };
-    return g3::lerp(row(top), row(top + 1), y - std::floor(y));
+  void halve(int across, int down) {
+    const int width = (width_ + across - 1) / across, height = (height_ + down - 1) / down;
+    std::vector<g3::vec3f> halved;
+    for (int y = 0; y < height; ++y)
+      for (int x = 0; x < width; ++x)
+        halved.push_back((at(x * across, y * down) + at((x + 1) * across - 1, (y + 1) * down - 1)) * 0.5f);
+    texels_ = std::move(halved);
+    width_ = width;
+    height_ = height;
   }
+
+  std::vector<g3::vec3f> texels_;
+  int width_, height_;
 };
 
 float brightnessOf(g3::vec3f color) { return color.x + color.y + color.z; }
 
-/// Gathers the panorama into `columns` by `columns / 2` patches. Each points at its own centre of light, so a sun
-/// keeps its direction.
-std::vector<SkyPatch> patchesOf(const Panorama& panorama, int columns) {
-  const int rows = columns / 2;
-  // Each patch takes at least one texel, even from a tiny panorama.
-  const int repeat =
-      std::max((columns + panorama.width - 1) / panorama.width, (rows + panorama.height - 1) / panorama.height);
-  const int width = panorama.width * repeat, height = panorama.height * repeat;
-  std::vector<g3::vec2f> headings(width);
-  for (int x = 0; x < width; ++x) {
-    const float angle = ((static_cast<float>(x) + 0.5f) / static_cast<float>(width) - 0.5f) * 2 * g3::kPi;
-    headings[x] = {std::cos(angle), std::sin(angle)};
-  }
-  std::vector<SkyPatch> patches(static_cast<size_t>(columns) * rows);
-  tbb::parallel_for(0, rows, [&](int row) {
-    const std::span<SkyPatch> band(&patches[static_cast<size_t>(row) * columns], columns);
-    for (int y = row * height / rows; y < (row + 1) * height / rows; ++y) {
-      const float polar = (static_cast<float>(y) + 0.5f) / static_cast<float>(height) * g3::kPi;
-      const float sine = std::sin(polar), cosine = std::cos(polar);
-      const float solidAngle = sine * 2 * g3::kPi * g3::kPi / static_cast<float>(width) / static_cast<float>(height);
-      for (int x = 0; x < width; ++x) {
-        SkyPatch& patch = band[int64_t{x} * columns / width];
-        const g3::vec3f flux = panorama.at(x / repeat, y / repeat) * solidAngle;
-        patch.direction +=
-            g3::vec3f{headings[x].x * sine, cosine, headings[x].y * sine} * (brightnessOf(flux) + 1e-12f);
-        patch.solidAngle += solidAngle;
-        patch.flux += flux;
-      }
+constexpr int kPatchColumns = 128, kPatchRows = 64;
+
+void addPatch(SkyPatch& sum, const SkyPatch& part) {
+  sum.direction += part.direction;
+  sum.solidAngle += part.solidAngle;
+  sum.flux += part.flux;
+}
+
+/// The light of one face of a cube map, gathered into a grid of longitudes and latitudes. Directions are weighted by
+/// their light. The Khronos glTF Sample Viewer sees a panorama through the same cube, which matters for lamps of a
+/// texel or two near the poles: both take as much of them as these points happen to hit.
+std::vector<SkyPatch> patchesOfFace(const Panorama& panorama, int face) {
+  std::vector<SkyPatch> patches(size_t{kPatchColumns} * kPatchRows);
+  const float outward = face % 2 == 0 ? 1 : -1;
+  for (int y = 0; y < kCubeSide; ++y) {
+    for (int x = 0; x < kCubeSide; ++x) {
+      const float u = static_cast<float>(2 * x + 1) / kCubeSide - 1, v = static_cast<float>(2 * y + 1) / kCubeSide - 1;
+      const g3::vec3f onCube = face < 2   ? g3::vec3f{outward, v, u}
+                               : face < 4 ? g3::vec3f{u, outward, v}
+                                          : g3::vec3f{u, v, outward};
+      const float nearness = 1 / g3::length(onCube),
+                  solidAngle = nearness * nearness * nearness * 4 / (kCubeSide * kCubeSide);
+      const g3::vec2f place = Panorama::placeOf(onCube * nearness);
+      const g3::vec3f flux = panorama.sample(place) * solidAngle;
+      const int column = std::min(static_cast<int>(place.x * kPatchColumns), kPatchColumns - 1);
+      addPatch(
+          patches[static_cast<int>(place.y * kPatchRows) * kPatchColumns + column],
+          {.direction = onCube * (nearness * (brightnessOf(flux) + 1e-12f)), .solidAngle = solidAngle, .flux = flux});
     }
-    for (SkyPatch& patch : band) patch.direction = g3::normalize(patch.direction);
-  });
+  }
+  return patches;
+}
+
+/// Joins the faces' grids, and squares of `factor` patches a side. Each points at its own centre of light, so a sun
+/// keeps its direction.
+std::vector<SkyPatch> joinPatches(std::span<const std::vector<SkyPatch>> faces, int factor) {
+  std::vector<SkyPatch> patches(kPatchColumns * kPatchRows / (factor * factor));
+  for (const std::vector<SkyPatch>& face : faces)
+    for (int i = 0; i < std::ssize(face); ++i)
+      addPatch(patches[i / kPatchColumns / factor * (kPatchColumns / factor) + i % kPatchColumns / factor], face[i]);
+  std::erase_if(patches, [](const SkyPatch& patch) { return patch.solidAngle == 0; });
+  for (SkyPatch& patch : patches)
+    patch.direction = g3::normalize(patch.direction / (brightnessOf(patch.flux) + 1e-12f));
   return patches;
 }
 
@@ -136,8 +180,10 @@ void findKeyLight(std::span<const SkyPatch> sky, Environment& environment) {
 }  // namespace
 
 Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int height) {
-  const Panorama panorama{texels, width, height};
-  const std::vector<SkyPatch> fine = patchesOf(panorama, 128), coarse = patchesOf(panorama, 64);
+  const Panorama panorama(texels, width, height);
+  std::vector<SkyPatch> faces[6];
+  tbb::parallel_for(0, 6, [&](int face) { faces[face] = patchesOfFace(panorama, face); });
+  const std::vector<SkyPatch> fine = joinPatches(faces, 1), coarse = joinPatches(faces, 2);
   Environment environment;
   constexpr float kBrightestTexel = 60000;
   for (const SkyPatch& patch : fine)
@@ -148,7 +194,8 @@ Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int he
   environment.specular =
       makeSkyChain({512, 128, 64, 32, 32}, environment.scale, [&](int level, Directions row, g3::vec3f* out) {
         if (level == 0)
-          std::ranges::transform(row, out, [&](g3::vec3f direction) { return panorama.along(direction); });
+          std::ranges::transform(row, out,
+                                 [&](g3::vec3f direction) { return panorama.sample(Panorama::placeOf(direction)); });
         else
           convolveSky(level == 1 ? fine : coarse, SkyLobe::Ggx, roughnessOf(level), row, out);
       });
