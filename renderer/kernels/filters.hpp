@@ -21,10 +21,14 @@ void blurFloats(const float* in, size_t step, size_t count, float* out);
 struct SkyPatch {
   g3::vec3f direction;
   float solidAngle;
-  g3::vec3f flux;  ///< Its radiance times its solid angle.
+  g3::vec3f flux;   ///< Its radiance times its solid angle.
+  float level = 0;  ///< Of the cube map's mip chain, for the lobes that go by level.
 };
 
-enum class SkyLobe : uint8_t { Ggx, Sheen };
+inline constexpr int kFinestSkyLevel = 4, kCoarsestSkyLevel = 7;
+
+/// The lobes that go by level take the patches of all those levels, and see a coarser one where they are fainter.
+enum class SkyLobe : uint8_t { Ggx, Sheen, GgxByLevel, CosineByLevel };
 
 /// For each of `directions`, the mean radiance over a lobe that is seen head-on along it.
 /// Their number is a multiple of kMaxLanes.

@@ -1,4 +1,8 @@
 // Prefilters a panorama for the split-sum approximation (Karis 2013), by summing the whole sky for every texel.
+//
+// The sums are the noise-free limit of the Khronos glTF Sample Viewer's method, so that a model looks the same in both:
+// a cube map of 256 texels a side, read by filtered importance sampling (Krivanek and Colbert 2008). Against an exact
+// integral it is softer where a small, bright lamp grazes a surface.
 #include "meshkiln/renderer/environment.hpp"
 
 #include <tbb/parallel_for.h>
@@ -63,51 +67,66 @@ class Panorama {
 
 float brightnessOf(g3::vec3f color) { return color.x + color.y + color.z; }
 
-constexpr int kPatchColumns = 128, kPatchRows = 64;
-
-void addPatch(SkyPatch& sum, const SkyPatch& part) {
-  sum.direction += part.direction;
-  sum.solidAngle += part.solidAngle;
-  sum.flux += part.flux;
+/// The point of a cube's face that lies `x` and `y` texels into a grid of `side`.
+g3::vec3f pointOnCube(int face, float x, float y, int side) {
+  const float outward = face % 2 == 0 ? 1 : -1, u = 2 * x / static_cast<float>(side) - 1,
+              v = 2 * y / static_cast<float>(side) - 1;
+  return face < 2 ? g3::vec3f{outward, v, u} : face < 4 ? g3::vec3f{u, outward, v} : g3::vec3f{u, v, outward};
 }
 
-/// The light of one face of a cube map, gathered into a grid of longitudes and latitudes. Directions are weighted by
-/// their light. The Khronos glTF Sample Viewer sees a panorama through the same cube, which matters for lamps of a
-/// texel or two near the poles: both take as much of them as these points happen to hit.
-std::vector<SkyPatch> patchesOfFace(const Panorama& panorama, int face) {
-  std::vector<SkyPatch> patches(size_t{kPatchColumns} * kPatchRows);
-  const float outward = face % 2 == 0 ? 1 : -1;
-  for (int y = 0; y < kCubeSide; ++y) {
-    for (int x = 0; x < kCubeSide; ++x) {
-      const float u = static_cast<float>(2 * x + 1) / kCubeSide - 1, v = static_cast<float>(2 * y + 1) / kCubeSide - 1;
-      const g3::vec3f onCube = face < 2   ? g3::vec3f{outward, v, u}
-                               : face < 4 ? g3::vec3f{u, outward, v}
-                                          : g3::vec3f{u, v, outward};
-      const float nearness = 1 / g3::length(onCube),
-                  solidAngle = nearness * nearness * nearness * 4 / (kCubeSide * kCubeSide);
-      const g3::vec2f place = Panorama::placeOf(onCube * nearness);
-      const g3::vec3f flux = panorama.sample(place) * solidAngle;
-      const int column = std::min(static_cast<int>(place.x * kPatchColumns), kPatchColumns - 1);
-      addPatch(
-          patches[static_cast<int>(place.y * kPatchRows) * kPatchColumns + column],
-          {.direction = onCube * (nearness * (brightnessOf(flux) + 1e-12f)), .solidAngle = solidAngle, .flux = flux});
+/// One level of a cube map's mip chain, face by face and row by row.
+class CubeLevel {
+ public:
+  /// Each patch points at its own centre of light. part(face, x, y) is a texel of a grid `factor` times finer.
+  template <class Part>
+  CubeLevel(int side, int factor, const Part& part) : side_(side), patches_(static_cast<size_t>(6 * side * side)) {
+    tbb::parallel_for(0, 6 * side * side, [&](int index) {
+      const int face = index / side / side, left = index % side * factor, top = index / side % side * factor;
+      SkyPatch& sum = patches_[index];
+      for (int i = 0; i < factor * factor; ++i) {
+        const SkyPatch texel = part(face, left + i % factor, top + i / factor);
+        sum.direction += texel.direction * (brightnessOf(texel.flux) + 1e-12f);
+        sum.solidAngle += texel.solidAngle;
+        sum.flux += texel.flux;
+      }
+      sum.direction = g3::normalize(sum.direction / (brightnessOf(sum.flux) + 1e-12f));
+    });
+  }
+
+  static CubeLevel of(const Panorama& panorama, int side) {
+    return {side, kCubeSide / side, [&](int face, int x, int y) {
+              const g3::vec3f point =
+                  pointOnCube(face, static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f, kCubeSide);
+              const float nearness = 1 / g3::length(point),
+                          solidAngle = nearness * nearness * nearness * 4 / (kCubeSide * kCubeSide);
+              return SkyPatch{point * nearness, solidAngle,
+                              panorama.sample(Panorama::placeOf(point * nearness)) * solidAngle};
+            }};
+  }
+
+  CubeLevel halved() const {
+    return {side_ / 2, 2, [&](int face, int x, int y) { return patches_[(face * side_ + y) * side_ + x]; }};
+  }
+
+  std::span<const SkyPatch> patches() const { return patches_; }
+
+  /// Appends the texels as a bilinear lookup sees them: spread about their middles, here over four points each.
+  void appendBlurred(std::vector<SkyPatch>& sky) const {
+    constexpr float kSpread = 0.41f;  // The standard deviation of a tent, in texels.
+    const float level = std::log2(static_cast<float>(kCubeSide) / static_cast<float>(side_));
+    for (int index = 0; index < std::ssize(patches_); ++index) {
+      const float x = static_cast<float>(index % side_) + 0.5f, y = static_cast<float>(index / side_ % side_) + 0.5f;
+      for (const g3::vec2f offset :
+           {g3::vec2f{-kSpread, -kSpread}, {-kSpread, kSpread}, {kSpread, -kSpread}, {kSpread, kSpread}})
+        sky.push_back({g3::normalize(pointOnCube(index / side_ / side_, x + offset.x, y + offset.y, side_)),
+                       patches_[index].solidAngle, patches_[index].flux, level});
     }
   }
-  return patches;
-}
 
-/// Joins the faces' grids, and squares of `factor` patches a side. Each points at its own centre of light, so a sun
-/// keeps its direction.
-std::vector<SkyPatch> joinPatches(std::span<const std::vector<SkyPatch>> faces, int factor) {
-  std::vector<SkyPatch> patches(kPatchColumns * kPatchRows / (factor * factor));
-  for (const std::vector<SkyPatch>& face : faces)
-    for (int i = 0; i < std::ssize(face); ++i)
-      addPatch(patches[i / kPatchColumns / factor * (kPatchColumns / factor) + i % kPatchColumns / factor], face[i]);
-  std::erase_if(patches, [](const SkyPatch& patch) { return patch.solidAngle == 0; });
-  for (SkyPatch& patch : patches)
-    patch.direction = g3::normalize(patch.direction / (brightnessOf(patch.flux) + 1e-12f));
-  return patches;
-}
+ private:
+  int side_;
+  std::vector<SkyPatch> patches_;
+};
 
 /// The inverse of the lookup in sampleSky(): +Y is the middle of the map and -Y its corners.
 g3::vec3f directionOfTexel(int x, int y, int side) {
@@ -181,9 +200,12 @@ void findKeyLight(std::span<const SkyPatch> sky, Environment& environment) {
 
 Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int height) {
   const Panorama panorama(texels, width, height);
-  std::vector<SkyPatch> faces[6];
-  tbb::parallel_for(0, 6, [&](int face) { faces[face] = patchesOfFace(panorama, face); });
-  const std::vector<SkyPatch> fine = joinPatches(faces, 1), coarse = joinPatches(faces, 2);
+  const CubeLevel finest = CubeLevel::of(panorama, 32), second = finest.halved();
+  const std::span<const SkyPatch> fine = finest.patches(), coarse = second.patches();
+  std::vector<SkyPatch> pyramid;
+  CubeLevel coarser = second;
+  for (int level = kFinestSkyLevel; level <= kCoarsestSkyLevel; ++level, coarser = coarser.halved())
+    coarser.appendBlurred(pyramid);
   Environment environment;
   constexpr float kBrightestTexel = 60000;
   for (const SkyPatch& patch : fine)
@@ -192,20 +214,20 @@ Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int he
   using Directions = std::span<const g3::vec3f>;
   const auto roughnessOf = [](int level) { return static_cast<float>(level) / (Environment::kRoughnessLevels - 1); };
   environment.specular =
-      makeSkyChain({512, 128, 64, 32, 32}, environment.scale, [&](int level, Directions row, g3::vec3f* out) {
+      makeSkyChain({512, 128, 48, 32, 32}, environment.scale, [&](int level, Directions row, g3::vec3f* out) {
         if (level == 0)
           std::ranges::transform(row, out,
                                  [&](g3::vec3f direction) { return panorama.sample(Panorama::placeOf(direction)); });
         else
-          convolveSky(level == 1 ? fine : coarse, SkyLobe::Ggx, roughnessOf(level), row, out);
+          convolveSky(level == 1 ? fine : pyramid, level == 1 ? SkyLobe::Ggx : SkyLobe::GgxByLevel, roughnessOf(level),
+                      row, out);
       });
   environment.sheen =
       makeSkyChain({32, 32, 16, 16, 16}, environment.scale, [&](int level, Directions row, g3::vec3f* out) {
         convolveSky(coarse, SkyLobe::Sheen, std::max(roughnessOf(level), 0.2f), row, out);
       });
-  // At full roughness the GGX lobe is the cosine.
-  environment.diffuse = makeSkyChain({64}, environment.scale, [&](int, Directions row, g3::vec3f* out) {
-    convolveSky(coarse, SkyLobe::Ggx, 1, row, out);
+  environment.diffuse = makeSkyChain({48}, environment.scale, [&](int, Directions row, g3::vec3f* out) {
+    convolveSky(pyramid, SkyLobe::CosineByLevel, 1, row, out);
   });
   findKeyLight(coarse, environment);
   return environment;
