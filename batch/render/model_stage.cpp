@@ -36,7 +36,7 @@ class ModelStage : public Stage {
     const g3::mat4f world = withoutTravel(pose) * pose.world[cameraNode_];
     // glTF has a camera ignore the scale of its node.
     const g3::vec3f back = g3::normalize(world.column(2)), right = g3::normalize(g3::cross(world.column(1), back));
-    g3::Lens lens = model_.cameras[model_.nodes[cameraNode_].camera].lens;
+    g3::Lens lens = g3::lensAt(model_, cameraNode_, clip_, static_cast<float>(seconds));
     lens.aspect = 0;  // Pixels stay square at any frame size.
     return render::Camera{g3::mat4f::fromColumns(right, g3::cross(back, right), back, world.column(3)), lens};
   }

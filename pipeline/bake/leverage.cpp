@@ -132,7 +132,7 @@ Leverage::Leverage(const Document& document) : nodes_(document.nodes.size()) {
 
 float Leverage::ofTrack(const Track& track) const {
   const OfNode& node = nodes_[track.node];
-  const float byTarget[] = {node.translation, node.rotation, node.scale, node.weight};
+  const float byTarget[] = {node.translation, node.rotation, node.scale, node.weight, 2};
   return byTarget[static_cast<size_t>(track.target)] * node.chain;
 }
 

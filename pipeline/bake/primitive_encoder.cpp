@@ -80,6 +80,18 @@ void PrimitiveEncoder::addInfluences(Primitive& primitive, float step) {
       arrays_.numbers(std::move(weights), step > 0 ? count - 1 : count, step, {Part::Skinning, "weights"}));
 }
 
+void PrimitiveEncoder::addSkinBlends(const Primitive& primitive, float step) {
+  std::vector<uint32_t> methods;
+  std::vector<vec3f> pivots;
+  for (const g3::SkinBlend& blend : primitive.skinBlends) {
+    methods.push_back(static_cast<uint32_t>(blend.method));
+    pivots.insert(pivots.end(), {blend.centre, blend.spread});
+  }
+  add(g3::Semantic::SkinMethod, arrays_.integers(std::move(methods), 1, true, {Part::Skinning, "skinMethods"}));
+  if (std::ranges::count(primitive.skinBlends, g3::SkinMethod::Spherical, &g3::SkinBlend::method) > 0)
+    add(g3::Semantic::SkinPivot, arrays_.numbers(std::move(pivots), 6, step, {Part::Skinning, "skinPivots"}));
+}
+
 g3::Stream PrimitiveEncoder::indices(std::vector<uint32_t>& values) {
   return arrays_.integers(std::move(values), 1, settings_.packIndices, {Part::Indices, "indices"});
 }
@@ -106,8 +118,11 @@ g3::PrimitiveRecord PrimitiveEncoder::encode(Primitive& primitive, const VertexS
     add(Semantic::Uv1, arrays_.numbers(std::move(primitive.uvs[1]), 2, steps.uv[1], {Part::Vertices, "uvs"}));
     add(Semantic::Color, arrays_.numbers(std::move(primitive.colors), 4, steps.color, {Part::Vertices, "colors"}));
     addInfluences(primitive, steps.weight);
+    addSkinBlends(primitive, steps.position);
   });
   record.targets = appended(targets, [&] {
+    if (std::ranges::all_of(primitive.targets, [](const MorphTarget& target) { return target.vertices.empty(); }))
+      return;
     for (MorphTarget& target : primitive.targets) targets.push_back(encodeTarget(target, steps));
   });
   record.lods = appended(lods, [&] {

@@ -22,6 +22,7 @@ class PrimitiveEncoder {
   void add(g3::Semantic semantic, const g3::Stream& stream);
   void addDirections(Primitive& primitive, float step);
   void addInfluences(Primitive& primitive, float step);
+  void addSkinBlends(const Primitive& primitive, float step);
   g3::Stream indices(std::vector<uint32_t>& values);
   g3::TargetRecord encodeTarget(MorphTarget& target, const VertexSteps& steps);
 

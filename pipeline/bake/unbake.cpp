@@ -41,6 +41,7 @@ Primitive unbakePrimitive(const g3::Model& model, const g3::PrimitiveRecord& rec
       .tangents = readAll(geometry.tangents, count, [&](size_t i) { return geometry.tangent(i); }),
       .colors = readAll(geometry.colors, count, [&](size_t i) { return geometry.color(i); }),
       .influences = static_cast<int>(geometry.influenceCount()),
+      .skinBlends = readAll(geometry.skinMethods, count, [&](size_t i) { return geometry.skinBlend(i); }),
       .material = record.material,
       .variantMaterials = readLinks(model, record.variantMaterials),
   };
@@ -68,6 +69,7 @@ Mesh unbakeMesh(const g3::Model& model, const g3::MeshRecord& record) {
   Mesh mesh{model.nameOf(record)};
   for (const g3::PrimitiveRecord& primitive : model.primitives[record.primitives])
     mesh.primitives.push_back(unbakePrimitive(model, primitive));
+  for (Primitive& primitive : mesh.primitives) primitive.targets.resize(record.morphs.count);
   for (const g3::MorphRecord& morph : model.morphs[record.morphs])
     mesh.morphs.push_back({model.nameOf(morph), morph.restWeight});
   return mesh;

@@ -74,13 +74,14 @@ struct Primitive {
   std::vector<vec4f> tangents;  ///< w is the sign of the bitangent.
   std::array<std::vector<vec2f>, 2> uvs;
   std::vector<colorf> colors;
-  int influences = 0;                 ///< Entries of `joints` and `weights` for each vertex.
-  std::vector<uint16_t> joints;       ///< Indices into Skin::joints.
-  std::vector<float> weights;         ///< A vertex's weights sum to 1.
-  std::vector<MorphTarget> targets;   ///< One for each of Mesh::morphs.
-  int material = kNone;               ///< kNone is glTF's default material.
-  std::vector<int> variantMaterials;  ///< Empty, or the material under each of Document::variants.
-  std::vector<Lod> lods;              ///< Ever coarser.
+  int influences = 0;                     ///< Entries of `joints` and `weights` for each vertex.
+  std::vector<uint16_t> joints;           ///< Indices into Skin::joints.
+  std::vector<float> weights;             ///< A vertex's weights sum to 1.
+  std::vector<g3::SkinBlend> skinBlends;  ///< Empty where every vertex is blended linearly.
+  std::vector<MorphTarget> targets;       ///< One for each of Mesh::morphs.
+  int material = kNone;                   ///< kNone is glTF's default material.
+  std::vector<int> variantMaterials;      ///< Empty, or the material under each of Document::variants.
+  std::vector<Lod> lods;                  ///< Ever coarser.
 };
 
 struct Morph {
@@ -122,7 +123,7 @@ struct Track {
   TrackTarget target = TrackTarget::Translation;
   Interpolation interpolation = Interpolation::Linear;
   std::vector<float> times;  ///< Seconds from the clip's start, ascending, at least one.
-  /// A value is 3 or 4 numbers, or one for each morph. A cubic key is three values: in-tangent, value, out-tangent.
+  /// A value is 1, 3 or 4 numbers, or one for each morph. A cubic key is three values: in-tangent, value, out-tangent.
   std::vector<float> values;
 };
 

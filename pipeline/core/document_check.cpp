@@ -84,6 +84,7 @@ void checkPrimitive(const Document& document, const Mesh& mesh, const Primitive&
   checkAttribute(primitive.colors, count);
   for (const auto& uvs : primitive.uvs) checkAttribute(uvs, count);
   checkWeights(primitive);
+  checkAttribute(primitive.skinBlends, count);
   require(primitive.targets.size() == mesh.morphs.size(), "the morph targets differ in number from the mesh's morphs");
   checkEach("targets", primitive.targets, [&](const MorphTarget& target) { checkMorphTarget(target, count); });
   require(noneOrNames(primitive.material, document.materials), "the material does not exist");
@@ -146,6 +147,8 @@ void checkTrack(const Document& document, const Track& track) {
   size_t width = track.target == TrackTarget::Rotation ? 4 : 3;
   if (track.target == TrackTarget::MorphWeights)
     width = node.mesh == kNone ? 0 : document.meshes[node.mesh].morphs.size();
+  else if (track.target == TrackTarget::FieldOfView)
+    width = node.camera == kNone ? 0 : 1;
   else
     require(!node.matrix, "the track moves a node that has a matrix");
   if (track.interpolation == Interpolation::Cubic) width *= 3;

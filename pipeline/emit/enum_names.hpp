@@ -31,10 +31,11 @@ MESHKILN_ENUMERATORS(MapRole, "BaseColor", "MetallicRoughness", "Normal", "Occlu
 MESHKILN_ENUMERATORS(MipFilter, "Linear", "Nearest", "None")
 MESHKILN_ENUMERATORS(PixelFormat, "RGBA8888", "RGB888", "RGB565", "RGB565_SWAPPED", "ARGB4444", "RGB444", "GRAY1",
                      "BC1")
-MESHKILN_ENUMERATORS(Semantic, "Position", "Normal", "Tangent", "Uv0", "Uv1", "Color", "Joints", "Weights")
+MESHKILN_ENUMERATORS(Semantic, "Position", "Normal", "Tangent", "Uv0", "Uv1", "Color", "Joints", "Weights",
+                     "SkinMethod", "SkinPivot")
 MESHKILN_ENUMERATORS(SphereMode, "Multiply", "Add")
 MESHKILN_ENUMERATORS(Topology, "", "Points", "Lines", "Triangles")
-MESHKILN_ENUMERATORS(TrackTarget, "Translation", "Rotation", "Scale", "MorphWeights")
+MESHKILN_ENUMERATORS(TrackTarget, "Translation", "Rotation", "Scale", "MorphWeights", "FieldOfView")
 MESHKILN_ENUMERATORS(Wrap, "Repeat", "Clamp", "Mirror")
 
 #undef MESHKILN_ENUMERATORS

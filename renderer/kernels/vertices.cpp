@@ -1,4 +1,5 @@
 // Skinning and extents. Positions use no MulAdd, so every instruction set puts a vertex in the very same place.
+#include "meshkiln/rigid_blend.hpp"
 #include "renderer/frame/posed_scene.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -38,6 +39,11 @@ void skinVertices(const Geometry& geometry, const g3::mat4f* joints, SkinnedArra
     alignas(64) g3::mat4f blends[kLanes];
     for (int lane = 0; lane < kLanes; ++lane)
       blendJoints({&geometry.influences[std::min(first + lane, last) * perVertex], perVertex}, joints, blends[lane]);
+    for (size_t lane = 0; !geometry.skinBlends.empty() && lane < kLanes && first + lane <= last; ++lane) {
+      const auto influenceAt = [&](uint32_t slot) { return geometry.influences[(first + lane) * perVertex + slot]; };
+      if (const g3::SkinBlend& blend = geometry.skinBlends[first + lane]; blend.method != g3::SkinMethod::Linear)
+        blends[lane] = g3::blendRigidly(blend, perVertex, influenceAt, joints);
+    }
     const auto column = [&](int index)
                             HWY_ATTR { return loadFours([&](int lane) { return blends[lane].m + 4 * index; }).xyz; };
     const Vec3 x = column(0), y = column(1), z = column(2);

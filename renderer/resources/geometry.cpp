@@ -34,6 +34,7 @@ void rearrangeVertices(Geometry& geometry, std::span<const uint32_t> sources) {
        {&geometry.positions, &geometry.normals, &geometry.tangents, &geometry.colors, &geometry.secondUvs})
     pickVertices(*values, sources);
   pickVertices(geometry.influences, sources, static_cast<size_t>(geometry.influencesPerVertex));
+  pickVertices(geometry.skinBlends, sources);
   for (MorphOffsets& morph : geometry.morphs) morph = pickOffsets(morph, sources);
 }
 

@@ -39,6 +39,7 @@ void readInfluences(const g3::Geometry& source, Geometry& geometry) {
       const g3::Influence influence = source.influence(vertex, slot);
       geometry.influences.push_back({influence.weight != 0 ? influence.joint : 0, influence.weight});
     }
+    if (source.skinMethods) geometry.skinBlends.push_back(source.skinBlend(vertex));
   }
 }
 

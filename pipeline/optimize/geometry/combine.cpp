@@ -38,6 +38,8 @@ void transformPrimitive(Primitive& primitive, const mat4f& matrix) {
     const vec3f moved = renormalized(matrix.transformDir({tangent.x, tangent.y, tangent.z}));
     tangent = {moved.x, moved.y, moved.z, mirrors ? -tangent.w : tangent.w};
   }
+  for (g3::SkinBlend& blend : primitive.skinBlends)
+    blend = {blend.method, matrix.transformPoint(blend.centre), matrix.transformDir(blend.spread)};
   for (MorphTarget& target : primitive.targets) {
     for (vec3f& offset : target.positions) offset = matrix.transformDir(offset);
     for (vec3f& offset : target.normals) offset = normalize(forNormals.transformDir(offset)) * length(offset);

@@ -5,6 +5,13 @@
 
 namespace meshkiln {
 
+int influencesInUse(const Primitive& primitive) {
+  std::ptrdiff_t most = 1;
+  for (auto first = primitive.weights.begin(); first != primitive.weights.end(); first += primitive.influences)
+    most = std::max(most, primitive.influences - std::count(first, first + primitive.influences, 0.0f));
+  return static_cast<int>(most);
+}
+
 void limitInfluences(Primitive& primitive, int most) {
   if (primitive.influences <= most) return;
   std::vector<uint16_t> joints;

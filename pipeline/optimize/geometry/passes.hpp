@@ -30,6 +30,9 @@ void shapeNormals(Primitive& primitive, NormalMode mode);
 /// Gives triangles that have normals and this uv set tangents along u. Vertices on a mirror seam are doubled.
 void generateTangents(Primitive& primitive, int uvSet);
 
+/// The most joints with any weight that one vertex has, and at least 1.
+int influencesInUse(const Primitive& primitive);
+
 /// Keeps each vertex's `most` heaviest influences, scaled to sum to 1.
 void limitInfluences(Primitive& primitive, int most);
 

@@ -18,6 +18,7 @@ void forEachVertexArray(Visit visit, Primitives&... primitives) {
   visit(primitives.colors...);
   visit(primitives.joints...);
   visit(primitives.weights...);
+  visit(primitives.skinBlends...);
 }
 
 /// An array with `size` bytes, at most 256, for each vertex.

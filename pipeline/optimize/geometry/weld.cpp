@@ -41,7 +41,7 @@ void weld(Primitive& primitive) {
     ((arrays.empty() ? void() : streams.push_back({arrays.data(), sizeof(arrays[0])})), ...);
   };
   compare(primitive.positions, primitive.normals, primitive.tangents, primitive.uvs[0], primitive.uvs[1],
-          primitive.colors, hashes);
+          primitive.colors, primitive.skinBlends, hashes);
   const std::vector<uint32_t> groups = groupEqualVertices(count, streams);
   std::vector<uint32_t> members(std::ranges::max(groups) + 1);
   for (uint32_t vertex = 0; vertex < count; ++vertex) members[groups[vertex]] = vertex;

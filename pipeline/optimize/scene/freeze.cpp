@@ -54,6 +54,7 @@ void dropDeformation(Document& document) {
       primitive.influences = 0;
       primitive.joints.clear();
       primitive.weights.clear();
+      primitive.skinBlends.clear();
       primitive.targets.clear();
     }
   }
@@ -73,6 +74,7 @@ void adoptPose(Document& document, int clip, float seconds) {
   for (size_t i = 0; i < document.nodes.size(); ++i) {
     Node& node = document.nodes[i];
     node.transform = pose.local[i];
+    if (node.camera != kNone) document.cameras[node.camera].lens = g3::lensAt(baked.model(), i, clip, seconds);
     const auto weights = pose.weights.begin() + baked.model().nodes[i].firstWeight;
     if (node.mesh != kNone) node.morphWeights.assign(weights, weights + std::ssize(document.meshes[node.mesh].morphs));
   }

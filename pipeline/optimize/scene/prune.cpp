@@ -87,13 +87,6 @@ void dropUnreadCoordinates(const Document& document, Primitive& primitive) {
   for (MorphTarget& target : primitive.targets) target.tangents.clear();
 }
 
-int influencesInUse(const Primitive& primitive) {
-  std::ptrdiff_t most = 1;
-  for (auto first = primitive.weights.begin(); first != primitive.weights.end(); first += primitive.influences)
-    most = std::max(most, primitive.influences - std::count(first, first + primitive.influences, 0.0f));
-  return static_cast<int>(most);
-}
-
 }  // namespace
 
 void pruneObjects(Document& document) {

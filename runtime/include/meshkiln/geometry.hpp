@@ -17,7 +17,7 @@ struct Geometry {
   Topology topology = Topology::Triangles;
   uint32_t vertexCount = 0;
   uint32_t indexCount = 0;
-  StreamView indices, positions, normals, tangents, uvs[2], colors, joints, weights;
+  StreamView indices, positions, normals, tangents, uvs[2], colors, joints, weights, skinMethods, skinPivots;
 
   uint32_t index(size_t i) const { return indices.integer(i); }
   vec3f position(size_t vertex) const { return positions.vec3(vertex); }
@@ -50,6 +50,16 @@ struct Geometry {
     for (uint32_t other = 0; other < stored; ++other) rest -= weights.number(vertex, other);
     return {joint, rest};
   }
+
+  /// May be called for any vertex.
+  SkinBlend skinBlend(size_t vertex) const {
+    const float method = skinMethods && influenceCount() > 1 ? skinMethods.number(vertex) : 0;
+    if (method == static_cast<float>(SkinMethod::DualQuaternion)) return {SkinMethod::DualQuaternion};
+    if (method != static_cast<float>(SkinMethod::Spherical) || !skinPivots) return {};
+    return {SkinMethod::Spherical,
+            skinPivots.vec3(vertex),
+            {skinPivots.number(vertex, 3), skinPivots.number(vertex, 4), skinPivots.number(vertex, 5)}};
+  }
 };
 
 /// False if the primitive has no such attribute.
@@ -67,7 +77,8 @@ inline Geometry geometryOf(const Model& model, const PrimitiveRecord& primitive,
                     stream(Semantic::Position), stream(Semantic::Normal),
                     stream(Semantic::Tangent),  {stream(Semantic::Uv0), stream(Semantic::Uv1)},
                     stream(Semantic::Color),    stream(Semantic::Joints),
-                    stream(Semantic::Weights)};
+                    stream(Semantic::Weights),  stream(Semantic::SkinMethod),
+                    stream(Semantic::SkinPivot)};
   for (const LodRecord& lod : model.lods[primitive.lods]) {
     if (maxError < 0 || !(lod.error <= maxError)) break;
     geometry.indexCount = lod.indexCount;

@@ -213,4 +213,23 @@ struct Transform {
   }
 };
 
+/// The translation, rotation and scale whose product is `matrix`, if it has no shear. A mirror goes to the X scale.
+inline Transform decompose(const mat4f& matrix) {
+  const float mirror = determinant(matrix) < 0 ? -1.0f : 1.0f;
+  const vec3f scale{length(matrix.column(0)) * mirror, length(matrix.column(1)), length(matrix.column(2))};
+  vec3f x = normalize(matrix.column(0)) * mirror, y = normalize(matrix.column(1)), z = normalize(matrix.column(2));
+  if (scale.x == 0) x = cross(y, z);
+  if (scale.y == 0) y = cross(z, x);
+  if (scale.z == 0) z = cross(x, y);
+  // Each candidate is the rotation times four of one of its own components; the largest is the most precise.
+  const quatf candidates[] = {{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+                              {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                              {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                              {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+  quatf best = candidates[0];
+  for (const quatf& candidate : candidates)
+    if (dot(candidate, candidate) > dot(best, best)) best = candidate;
+  return {matrix.column(3), normalize(best), scale};
+}
+
 }  // namespace meshkiln::g3

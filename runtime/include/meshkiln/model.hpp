@@ -89,8 +89,23 @@ enum class Semantic : uint32_t {
   Uv0,
   Uv1,
   Color,
-  Joints,   ///< A component for each influence.
-  Weights,  ///< A component for each influence, or for each but the first, which then has the rest of 1.
+  Joints,      ///< A component for each influence.
+  Weights,     ///< A component for each influence, or for each but the first, which then has the rest of 1.
+  SkinMethod,  ///< One component: a g3::SkinMethod. Without it every vertex is Linear.
+  SkinPivot,   ///< Six components: SkinBlend::centre, then SkinBlend::spread.
+};
+
+/// How a vertex's joints combine.
+enum class SkinMethod : uint32_t {
+  Linear,
+  Spherical,       ///< MMD's SDEF, over the first two influences, of which the first is at least as heavy.
+  DualQuaternion,  ///< MMD's QDEF.
+};
+
+struct SkinBlend {
+  SkinMethod method = SkinMethod::Linear;
+  vec3f centre = {0, 0, 0};  ///< For Spherical: the point that the vertex turns about, in the mesh's space.
+  vec3f spread = {0, 0, 0};  ///< For Spherical: half the way from the second joint's anchor to the first one's.
 };
 
 /// One element for each vertex.
@@ -147,7 +162,8 @@ struct ClipRecord {
   Range tracks;
 };
 
-enum class TrackTarget : uint8_t { Translation, Rotation, Scale, MorphWeights };
+/// FieldOfView is Lens::fovY of the node's camera.
+enum class TrackTarget : uint8_t { Translation, Rotation, Scale, MorphWeights, FieldOfView };
 enum class Interpolation : uint8_t { Step, Linear, Cubic };
 
 struct TrackRecord {

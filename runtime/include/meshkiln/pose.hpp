@@ -100,6 +100,8 @@ inline void applyClip(const Model& model, const ClipRecord& clip, float seconds,
         for (uint32_t morph = 0; morph < track.values.components; ++morph)
           pose.weights[model.nodes[track.node].firstWeight + morph] = sample.number(morph);
         break;
+      case TrackTarget::FieldOfView:  // No part of a pose: see lensAt().
+        break;
     }
   }
 }
@@ -135,6 +137,16 @@ inline void updateWorld(const Model& model, const Pose& pose) {
 inline void evaluatePose(const Model& model, int32_t clip, float seconds, const Pose& pose) {
   sampleClip(model, clip, seconds, pose);
   updateWorld(model, pose);
+}
+
+/// The lens of a node that has a camera, at a clip's time, or at rest if `clip` is kAbsent.
+inline Lens lensAt(const Model& model, uint32_t node, int32_t clip, float seconds) {
+  Lens lens = model.cameras[static_cast<size_t>(model.nodes[node].camera)].lens;
+  if (clip == kAbsent) return lens;
+  for (const TrackRecord& track : model.tracks[model.clips[static_cast<size_t>(clip)].tracks])
+    if (track.node == node && track.target == TrackTarget::FieldOfView)
+      lens.fovY = TrackSample(model, track, seconds).number(0);
+  return lens;
 }
 
 }  // namespace meshkiln::g3

@@ -5,6 +5,7 @@
 
 #include "meshkiln/geometry.hpp"
 #include "meshkiln/pose.hpp"
+#include "meshkiln/rigid_blend.hpp"
 
 namespace meshkiln::g3 {
 
@@ -61,9 +62,12 @@ struct PosedPrimitive {
 
   mat4f worldFromMesh(uint32_t index) const {
     if (joints == nullptr) return *worldFromNode;
+    const auto influenceAt = [&](uint32_t slot) { return geometry.influence(index, slot); };
+    if (const SkinBlend rigid = geometry.skinBlend(index); rigid.method != SkinMethod::Linear)
+      return blendRigidly(rigid, geometry.influenceCount(), influenceAt, joints);
     mat4f blend{};
     for (uint32_t slot = 0; slot < geometry.influenceCount(); ++slot) {
-      const Influence influence = geometry.influence(index, slot);
+      const Influence influence = influenceAt(slot);
       if (influence.weight == 0) continue;
       for (int i = 0; i < 16; ++i) blend.m[i] += joints[influence.joint].m[i] * influence.weight;
     }

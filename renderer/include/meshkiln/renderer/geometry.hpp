@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "meshkiln/math.hpp"
+#include "meshkiln/model.hpp"
 #include "meshkiln/renderer/buffer.hpp"
 
 namespace meshkiln::render {
@@ -56,6 +56,7 @@ struct Geometry {
   Buffer<g3::vec4f> secondUvs;     ///< Optional, in x and y.
   int influencesPerVertex = 0;
   Buffer<Influence> influences;
+  Buffer<g3::SkinBlend> skinBlends;  ///< Optional.
   std::vector<MorphOffsets> morphs;
   Box bounds;  ///< Before morphs and skinning.
 

@@ -26,6 +26,8 @@ class PreparedModel {
   explicit PreparedModel(const g3::Model& model, int32_t variant = g3::kAbsent);
 
   const g3::Model& model() const { return model_; }
+  const Geometry& geometry(uint32_t primitive) const { return geometries_[primitive]; }
+  const Material& material(int32_t index) const { return index == g3::kAbsent ? materials_.back() : materials_[index]; }
 
   /// Appends the draws and lights of the model in `pose`.
   void addTo(DrawList& list, const g3::Pose& pose, const Instance& instance) const;

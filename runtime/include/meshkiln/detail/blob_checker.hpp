@@ -122,6 +122,8 @@ class BlobChecker {
         return has(2, 2);
       case Semantic::Color:
         return has(4, 4);
+      case Semantic::SkinPivot:
+        return has(6, 6);
       case Semantic::Joints:
         return components > 0 &&
                holdsIndices(attribute.values, primitive.vertexCount, components, primitive.jointCount);
@@ -195,10 +197,10 @@ class BlobChecker {
   }
 
   bool sound(const TrackRecord& track) {
-    if (track.node >= model_.nodes.size() || track.keyCount == 0 || track.target > TrackTarget::MorphWeights ||
+    if (track.node >= model_.nodes.size() || track.keyCount == 0 || track.target > TrackTarget::FieldOfView ||
         track.interpolation > Interpolation::Cubic)
       return false;
-    uint32_t width = track.target == TrackTarget::Rotation ? 4 : 3;
+    uint32_t width = track.target == TrackTarget::Rotation ? 4 : track.target == TrackTarget::FieldOfView ? 1 : 3;
     if (track.target == TrackTarget::MorphWeights) {
       const int32_t mesh = model_.nodes[track.node].mesh;
       width = mesh == kAbsent ? 0 : model_.meshes[static_cast<size_t>(mesh)].morphs.count;
