@@ -8,6 +8,7 @@
 #include "pipeline/import/blob/blob_importer.hpp"
 #include "pipeline/import/context.hpp"
 #include "pipeline/import/gltf/gltf.hpp"
+#include "pipeline/import/mmd/mmd.hpp"
 #include "pipeline/import/motion.hpp"
 
 namespace meshkiln {
@@ -20,10 +21,8 @@ struct ModelFormat {
 };
 
 constexpr ModelFormat kModelFormats[] = {
-    {".gltf", importGltf},
-    {".glb", importGltf},
-    {".vrm", importGltf},
-    {".mkb", importBlob},
+    {".gltf", importGltf}, {".glb", importGltf},        {".vrm", importGltf},
+    {".mkb", importBlob},  {".pmx", importMmd, ".vmd"}, {".pmd", importMmd, ".vmd"},
 };
 
 const ModelFormat* formatOf(const std::filesystem::path& path) {

@@ -1,0 +1,11 @@
+// MikuMikuDance models, with the .vmd files among ImportSettings::motions baked into ordinary clips.
+#pragma once
+
+#include "pipeline/import/context.hpp"
+
+namespace meshkiln {
+
+/// Reads PMD, PMX 2.0 or PMX 2.1, whichever the bytes are.
+Document importMmd(Bytes file, ImportContext& context);
+
+}  // namespace meshkiln
