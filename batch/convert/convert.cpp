@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "batch/convert/recipe.hpp"
+#include "batch/convert/fit.hpp"
 #include "pipeline/core/input_file.hpp"
 #include "pipeline/core/output_file.hpp"
 
@@ -111,12 +111,15 @@ ConvertResult convert(const ConvertSettings& settings, const DiagnosticSink& war
   selectContent(document, settings, recipe.kind);
   if (recipe.kind == OutputKind::ShapoGfxHeader) adaptToShapoGfx(document, recipe, limits);
 
-  const Product product = produce(std::move(document), recipe, limits);
+  const Fitted made = settings.fit.bytes ? fitToBudget(std::move(document), settings, limits)
+                                         : Fitted{produce(std::move(document), recipe, limits)};
 
-  ConvertResult result = summarize(product);
+  ConvertResult result = summarize(made.product);
   result.output = settings.output;
+  if (settings.fit.bytes) result.fit = made.outcome;
+  if (!made.picture.empty()) writeOutput(settings.fit.picture, made.picture);
   if (!depfile.empty()) writeOutput(settings.depfile, depfile);
-  result.rewritten = writeIfChanged(settings.output, product.emitted.bytes);
+  result.rewritten = writeIfChanged(settings.output, made.product.emitted.bytes);
   return result;
 }
 

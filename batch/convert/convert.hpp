@@ -12,8 +12,8 @@ namespace meshkiln {
 /// What --fit chose.
 struct FitOutcome {
   size_t budget = 0;
-  double psnr = 0;                  ///< Decibels against the source, over all views.
-  std::vector<std::string> gaveUp;  ///< In words, such as "textures at most 256 pixels a side".
+  double psnr = 0;                  ///< Decibels against the source, over all views; infinite if they are equal.
+  std::vector<std::string> gaveUp;  ///< In words, with the options that would do the same.
 };
 
 struct ConvertResult {

@@ -11,7 +11,7 @@ namespace meshkiln {
 namespace {
 
 OutputKind outputKindOf(const ConvertSettings& settings) {
-  const std::string extension = lowerCase(settings.output.extension().string());
+  const std::string extension = extensionOf(settings.output);
   if (settings.shapoGfx && (extension == ".mkb" || extension == ".obj"))
     throw callError(fmt::format("ShapoGFX takes a header, not a {} file", extension));
   if (settings.shapoGfx) return OutputKind::ShapoGfxHeader;

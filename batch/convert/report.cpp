@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "batch/convert/convert.hpp"
@@ -21,8 +22,11 @@ std::string reportAsText(const ConvertResult& result) {
   addRow("  pose", sizes.poseRam);
   addRow("  joints", sizes.jointRam);
   if (!result.fit) return text;
-  text += fmt::format("It fits {} bytes at {:.1f} dB PSNR against the source, and gives up {}\n", result.fit->budget,
-                      result.fit->psnr, result.fit->gaveUp.empty() ? "nothing." : "this:");
+  const std::string likeness = std::isinf(result.fit->psnr)
+                                   ? "with the source's own pixels"
+                                   : fmt::format("at {:.1f} dB PSNR against the source", result.fit->psnr);
+  text += fmt::format("It fits {} bytes {}, and gives up {}\n", result.fit->budget, likeness,
+                      result.fit->gaveUp.empty() ? "nothing." : "this, with --compact:");
   for (const std::string& loss : result.fit->gaveUp) text += fmt::format("  {}\n", loss);
   return text;
 }

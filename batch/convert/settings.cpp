@@ -4,27 +4,14 @@
 
 #include "batch/options/color.hpp"
 #include "batch/options/import_options.hpp"
+#include "pipeline/core/byte_size.hpp"
 #include "pipeline/emit/cpp_text.hpp"
-#include "pipeline/import/side_files.hpp"
 
 namespace meshkiln {
 namespace {
 
 Option switchOption(std::string name, std::string help, std::optional<bool>& target) {
   return choiceOption<bool>(std::move(name), std::move(help), target, {{"on", true}, {"off", false}});
-}
-
-/// "150K" is 150 x 1024 bytes.
-size_t parseByteCount(const std::string& text) {
-  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-  const std::string unit = lowerCase(text.substr(digits));
-  double scale = 1;
-  for (const std::string prefix : {"", "k", "m", "g"}) {
-    if (digits > 0 && (unit == prefix || unit == prefix + "b" || (scale > 1 && unit == prefix + "ib")))
-      return static_cast<size_t>(parseNumber(text.substr(0, digits), 0, 1e9) * scale);
-    scale *= 1024;
-  }
-  throw callError(fmt::format("\"{}\" is not a size such as 90000, 150K or 1.5M", text));
 }
 
 Option namespaceOption(ConvertSettings& settings) {
@@ -84,7 +71,7 @@ Options sizeOptions(ConvertSettings& settings) {
       std::move(clip),
       flagOption("no-clips", "Drop all clips", settings.noClips),
       textOption("fit", "SIZE", "Search for the best-looking result within this much flash, such as 150K",
-                 [&settings](const std::string& text) { settings.fit.bytes = parseByteCount(text); }),
+                 [&settings](const std::string& text) { settings.fit.bytes = parseByteSize(text); }),
       numberOption("min-psnr", "DB", "With --fit: fail if the result is farther from the source (default: 24)",
                    settings.fit.minPsnr, 0, 100),
       pathOption("fit-picture", "FILE.png", "With --fit: draw the source above the result", settings.fit.picture),
