@@ -6,15 +6,22 @@ option(MESHKILN_UNITY "Compile each source folder as one unit, which is several 
 option(MESHKILN_WERROR "Treat compiler warnings as errors" OFF)
 set(MESHKILN_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 
-include(cmake/targets.cmake)
-
+include(GNUInstallDirs)
+include(cmake/meshkiln_add_model.cmake)
 add_subdirectory(runtime)
+if(CMAKE_CROSSCOMPILING AND NOT PROJECT_IS_TOP_LEVEL)
+  return()  # Firmware takes only the runtime, and converts with a meshkiln of the build machine.
+endif()
+
+include(cmake/targets.cmake)
 add_subdirectory(pipeline)
 add_subdirectory(renderer)
 add_subdirectory(batch)
 add_subdirectory(cli)
+include(cmake/install.cmake)
 
 if(MESHKILN_TESTS)
   enable_testing()
+  add_subdirectory(samples)
   add_subdirectory(tests)
 endif()

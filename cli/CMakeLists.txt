@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(meshkiln)
+add_executable(meshkiln::meshkiln ALIAS meshkiln)
 meshkiln_configure(meshkiln)
 meshkiln_add_tree(meshkiln)
 # CLI11 is slow to compile and only main.cpp includes it.

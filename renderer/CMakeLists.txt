@@ -6,6 +6,7 @@ add_library(meshkiln::renderer ALIAS meshkiln_renderer)
 meshkiln_configure(meshkiln_renderer)
 meshkiln_add_tree(meshkiln_renderer)
 target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
                            PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE hwy::hwy TBB::tbb)
 # Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.

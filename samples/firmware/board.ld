@@ -1,0 +1,19 @@
+/* The addresses of QEMU's mps2-an386 board, with the memory of a small microcontroller. */
+MEMORY {
+  flash (rx) : ORIGIN = 0x00000000, LENGTH = 256K
+  ram (rw)   : ORIGIN = 0x20000000, LENGTH = 16K
+}
+ENTRY(reset)
+
+SECTIONS {
+  .text : {
+    LONG(ORIGIN(ram) + LENGTH(ram))
+    KEEP(*(.vectors))
+    *(.text*)
+  } > flash
+  .rodata : { *(.rodata*) } > flash
+  .ARM.exidx : { *(.ARM.exidx*) } > flash
+  .data : ALIGN(4) { dataStart = .; *(.data*) dataEnd = .; } > ram AT > flash
+  .bss : ALIGN(4) { *(.bss*) bssEnd = .; } > ram
+  dataImage = LOADADDR(.data);
+}

@@ -1,0 +1,19 @@
+#include <iterator>
+
+#include "board.hpp"
+#include "walk.hpp"
+
+// The blob could as well lie in a flash partition of its own, and be replaced without this program.
+asm(".pushsection .rodata\n.balign 4\nblobStart: .incbin \"" BLOB_PATH "\"\nblobEnd:\n.popsection");
+extern "C" const unsigned char blobStart[], blobEnd[];
+
+alignas(float) static unsigned char poseMemory[4096];
+static g3::mat4f joints[32];
+
+bool run() {
+  const g3::BlobView blob = g3::openBlob(blobStart, blobEnd - blobStart);
+  if (!blob) print(describe(blob.status));
+  if (!blob || poseBytes(blob.model) > sizeof poseMemory || maxJointCount(blob.model) > std::size(joints)) return false;
+  for (int frame = 0; frame < kWalkFrames; ++frame) printHex(checksumOfFrame(blob.model, frame, poseMemory, joints));
+  return true;
+}
