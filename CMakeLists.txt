@@ -19,6 +19,7 @@ add_subdirectory(renderer)
 add_subdirectory(batch)
 add_subdirectory(cli)
 include(cmake/install.cmake)
+add_subdirectory(worker)
 
 if(MESHKILN_TESTS)
   enable_testing()

@@ -26,3 +26,8 @@ find_library(WEBP_ARCHIVE libwebp.a REQUIRED)
 target_link_libraries(meshkiln_pipeline PUBLIC PkgConfig::IMAGE_CODECS)
 target_link_libraries(meshkiln_pipeline PRIVATE TinyGLTF::TinyGLTF ${JPEG_ARCHIVE}
                                                 ${WEBP_ARCHIVE} draco::draco_static)
+
+include(GNUInstallDirs)
+file(RELATIVE_PATH libexec_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/meshkiln)
+set_source_files_properties(import/assimp/assimp.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                                MESHKILN_LIBEXEC_FROM_BIN="${libexec_from_bin}")

@@ -15,14 +15,18 @@ SharedBytes mapFile(const std::filesystem::path& path) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) throw std::system_error(errno, std::generic_category());
+  const std::unique_ptr<const int, void (*)(const int*)> closer(&descriptor, [](const int* open) { close(*open); });
+  return mapOpenFile(descriptor);
+}
+
+SharedBytes mapOpenFile(int descriptor) {
   struct stat status {};
-  int failure = fstat(descriptor, &status) == 0 ? 0 : errno;
-  if (failure == 0 && !S_ISREG(status.st_mode)) failure = S_ISDIR(status.st_mode) ? EISDIR : ESPIPE;
+  if (fstat(descriptor, &status) != 0) throw std::system_error(errno, std::generic_category());
+  if (!S_ISREG(status.st_mode))
+    throw std::system_error(S_ISDIR(status.st_mode) ? EISDIR : ESPIPE, std::generic_category());
   const auto size = static_cast<size_t>(status.st_size);
-  void* start = failure == 0 && size > 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : nullptr;
-  if (start == MAP_FAILED) failure = errno;
-  close(descriptor);
-  if (failure != 0) throw std::system_error(failure, std::generic_category());
+  void* start = size > 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : nullptr;
+  if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category());
   if (start == nullptr) return {};
   return {{static_cast<const uint8_t*>(start), size}, {start, [size](void* mapped) { munmap(mapped, size); }}};
 }

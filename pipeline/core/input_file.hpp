@@ -25,6 +25,9 @@ SharedBytes mapFile(const std::filesystem::path& path);
 /// As mapFile, for a file that the caller named: a failure is a Fault::Call.
 SharedBytes mapArgument(const std::filesystem::path& path);
 
+/// As mapFile. The descriptor stays open.
+SharedBytes mapOpenFile(int descriptor);
+
 SharedBytes share(std::vector<uint8_t> bytes);
 
 inline std::string_view asText(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }

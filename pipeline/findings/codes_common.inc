@@ -20,6 +20,15 @@ CODE(TEXTURE_UNREADABLE, Error, Refuse, "A texture that a material uses is missi
      "Replace the image, or go on without it with --allow-missing-textures")
 CODE(TEXTURE_FORMAT_UNSUPPORTED, Warning, Refuse, "A texture is in a format that meshkiln measures but does not decode",
      "Add a PNG or JPEG fallback, or go on without it with --allow-missing-textures")
+CODE(POSE_APPROXIMATED, Warning, Warn, "The model moves by a feature that meshkiln does not evaluate",
+     "Bake the motion to joints and morphs with linear skinning when exporting")
+CODE(JOINT_WITHOUT_NODE, Error, Warn, "A skin has a joint that names no node, so its weights are dropped",
+     "Export the whole skeleton with the mesh")
+CODE(MATERIAL_LIBRARY_MISSING, Warning, Warn, "The file that holds a model's materials cannot be read, so they are grey",
+     "Restore the file, or name its folder with --search-path")
+CODE(TICK_RATE_ASSUMED, Warning, Warn, "The file does not say how fast its clips play", "Give the rate with --tick-rate")
+CODE(DATA_SKIPPED, Warning, Warn, "The importer passed over a part of the file that it could not read",
+     "Check the picture, or export the model again")
 CODE(MOTION_UNUSABLE, Error, Refuse, "A --motion file cannot be read, or moves none of the model's nodes",
      "Export the motion from the model's skeleton, with the same joint names")
 CODE(MOTION_TRACK_UNBOUND, Warning, Warn, "A --motion file animates nodes that the model lacks",

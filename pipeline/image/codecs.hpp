@@ -9,6 +9,7 @@ namespace meshkiln {
 
 inline Error imageError(std::string message) { return {Fault::Asset, {.message = std::move(message)}}; }
 
+void decodeDds(Bytes encoded, Image& image);
 void decodeJpeg(Bytes encoded, Image& image);
 
 }  // namespace meshkiln

@@ -42,6 +42,8 @@ Image decodeImage(Bytes encoded, int maxSide) {
   image.rgba.resize(size_t{4} * image.width * image.height);
   if (header.format == ImageFormat::Jpeg)
     decodeJpeg(encoded, image);
+  else if (header.format == ImageFormat::Dds)
+    decodeDds(encoded, image);
   else if (header.format == ImageFormat::WebP)
     decodeWebp(encoded, image);
   else

@@ -5,8 +5,10 @@
 
 #include "pipeline/core/decompose.hpp"
 #include "pipeline/core/document_check.hpp"
+#include "pipeline/import/assimp/assimp.hpp"
 #include "pipeline/import/blob/blob_importer.hpp"
 #include "pipeline/import/context.hpp"
+#include "pipeline/import/fbx/fbx.hpp"
 #include "pipeline/import/gltf/gltf.hpp"
 #include "pipeline/import/mmd/mmd.hpp"
 #include "pipeline/import/motion.hpp"
@@ -21,19 +23,32 @@ struct ModelFormat {
 };
 
 constexpr ModelFormat kModelFormats[] = {
-    {".gltf", importGltf}, {".glb", importGltf},        {".vrm", importGltf},
+    {".gltf", importGltf}, {".glb", importGltf},        {".vrm", importGltf},        {".fbx", importFbx},
     {".mkb", importBlob},  {".pmx", importMmd, ".vmd"}, {".pmd", importMmd, ".vmd"},
 };
 
+/// What a search of a folder takes for assimp. A file that is named goes to assimp whatever its extension.
+constexpr std::string_view kAssimpExtensions[] = {".3ds", ".3mf",     ".ac",   ".amf", ".ase", ".b3d",  ".bvh", ".cob",
+                                                  ".dae", ".dxf",     ".ifc",  ".iqm", ".lwo", ".lxo",  ".md2", ".md3",
+                                                  ".mdc", ".md5mesh", ".ms3d", ".obj", ".off", ".ogex", ".ply", ".sib",
+                                                  ".smd", ".stl",     ".x",    ".x3d", ".xgl", ".zae"};
+constexpr ModelFormat kAssimpFormat = {"", importWithAssimp};
+
 const ModelFormat* formatOf(const std::filesystem::path& path) {
+  if (std::ranges::count(kAssimpExtensions, extensionOf(path)) > 0) return &kAssimpFormat;
   const auto* found = std::ranges::find(kModelFormats, extensionOf(path), &ModelFormat::extension);
   return found == std::end(kModelFormats) ? nullptr : found;
 }
 
-[[noreturn]] void refuseFormat(ImportContext& context) {
-  std::string known;
-  for (const ModelFormat& format : kModelFormats) known += ' ' + std::string(format.extension);
-  context.refuse(Code::FORMAT_UNKNOWN, "", "the name ends in none of" + known);
+/// The first bytes decide where they can, so that a misnamed file reaches our own reader and not assimp's.
+const ModelFormat& chooseFormat(Bytes file, ImportContext& context) {
+  const std::string_view text = asText(file);
+  if (text.starts_with("version https://git-lfs"))
+    context.refuse(Code::IO_ERROR, "", "this is a Git LFS pointer; fetch the model with `git lfs pull`");
+  if (text.starts_with("glTF")) return *formatOf("model.glb");
+  if (text.starts_with("Kaydara FBX Binary")) return *formatOf("model.fbx");
+  const ModelFormat* format = formatOf(context.path);
+  return format == nullptr ? kAssimpFormat : *format;
 }
 
 /// A small file can draw one mesh from very many nodes.
@@ -105,14 +120,13 @@ void warnOfRepairs(const ImportContext& context, const DiagnosticSink& warn) {
 
 std::optional<Document> runImport(Bytes file, ImportContext& context) {
   try {
-    const ModelFormat* format = formatOf(context.path);
-    if (format == nullptr) refuseFormat(context);
-    Document document = format->read(file, context);
+    const ModelFormat& format = chooseFormat(file, context);
+    Document document = format.read(file, context);
     context.stopIfRefused();
     checkInvariants(document, context);
     checkInstancedTotals(document, context);
     if (!context.settings.motions.empty()) {
-      addMotions(*format, document, context);
+      addMotions(format, document, context);
       checkInvariants(document, context);
     }
     document.sources = context.sources;

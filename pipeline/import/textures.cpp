@@ -77,6 +77,12 @@ void dropTexture(const TextureJob& job, const EncodedImage& source, Document& do
 
 }  // namespace
 
+EncodedImage readImageFile(std::string_view reference, size_t index, ImportContext& context) {
+  EncodedImage image{std::string(reference.substr(reference.find_last_of("/\\") + 1)), fmt::format("/images/{}", index)};
+  image.data = context.readSideFile(reference, image.pointer, image.failure).value_or(SharedBytes());
+  return image;
+}
+
 void loadTextures(const std::vector<EncodedImage>& encoded, Document& document, ImportContext& context,
                   const std::function<void()>& meanwhile) {
   std::vector<TextureJob> jobs = planTextures(encoded, document, context);

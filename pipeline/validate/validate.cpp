@@ -49,6 +49,7 @@ ModelReport validateModel(const std::filesystem::path& path, const ImportSetting
     report.findings = context.findings.list();
     if (extensionOf(path) == ".gltf") addLines(path, report.findings);
   } catch (const std::exception& error) {  // Such as a lack of memory; the other models go on.
+    if (const auto* ours = dynamic_cast<const Error*>(&error); ours != nullptr && ours->fault() == Fault::System) throw;
     context.findings.add(Code::IO_ERROR, "", std::string("cannot check the model: ") + error.what());
     report.findings = context.findings.list();
   }

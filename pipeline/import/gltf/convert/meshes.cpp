@@ -2,6 +2,7 @@
 
 #include "pipeline/import/gltf/convert/convert.hpp"
 #include "pipeline/import/gltf/read/draw_mode.hpp"
+#include "pipeline/import/repair.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -44,46 +45,10 @@ std::vector<Vector> readAttribute(Asset& asset, const Item& reference, Vector fi
   return reference ? readVectors(needAccessor(asset, reference.index(), 2), fill) : std::vector<Vector>();
 }
 
-/// Leaves a vector that is already of unit length as it is. One with no direction becomes `fallback`.
-vec3f toUnitLength(vec3f vector, vec3f fallback) {
-  const float square = dot(vector, vector);
-  if (std::fabs(square - 1) < 1e-5f) return vector;
-  return square > 1e-30f && std::isfinite(square) ? vector / std::sqrt(square) : fallback;
-}
-
-/// A normal with no direction takes that of the triangles around its vertex.
-void repairNormals(Primitive& primitive) {
-  constexpr vec3f kNoDirection = {0, 0, 0};
-  std::vector<vec3f>& normals = primitive.normals;
-  for (vec3f& normal : normals) normal = toUnitLength(normal, kNoDirection);
-  if (std::ranges::find(normals, kNoDirection) == normals.end()) return;
-  std::vector<vec3f> sums(normals.size(), kNoDirection);
-  const size_t count = std::min(normals.size(), primitive.positions.size());
-  for (size_t i = 0; primitive.topology == Topology::Triangles && i < primitive.indices.size(); i += 3) {
-    const std::span<const uint32_t> corners(&primitive.indices[i], 3);
-    if (std::ranges::max(corners) >= count) continue;
-    const vec3f origin = primitive.positions[corners[0]];
-    const vec3f area = cross(primitive.positions[corners[1]] - origin, primitive.positions[corners[2]] - origin);
-    for (const uint32_t corner : corners) sums[corner] += area;
-  }
-  for (size_t i = 0; i < normals.size(); ++i)
-    if (normals[i] == kNoDirection) normals[i] = toUnitLength(sums[i], {0, 0, 1});
-}
-
 void repairTangents(std::vector<vec4f>& tangents) {
   for (vec4f& tangent : tangents) {
     const vec3f direction = toUnitLength({tangent.x, tangent.y, tangent.z}, {1, 0, 0});
     tangent = {direction.x, direction.y, direction.z, tangent.w < 0 ? -1.0f : 1.0f};
-  }
-}
-
-void normalizeWeights(std::span<float> weights, std::span<uint16_t> joints) {
-  float sum = 0;
-  for (float& weight : weights) sum += weight = std::max(weight, 0.0f);
-  if (sum == 0) weights[0] = sum = 1;
-  for (size_t i = 0; i < weights.size(); ++i) {
-    weights[i] /= sum;
-    if (weights[i] == 0) joints[i] = 0;
   }
 }
 

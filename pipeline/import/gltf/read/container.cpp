@@ -104,8 +104,6 @@ std::string withoutHugeNumbers(std::string_view text, const JsonOutline& outline
 
 void parseText(Asset& asset) {
   ImportContext& context = asset.context;
-  if (asset.text.starts_with("version https://git-lfs"))
-    context.refuse(Code::INVALID_JSON, "", "this is a Git LFS pointer; fetch the model with `git lfs pull`");
   const JsonOutline outline = outlineJson(asset.text);
   context.checkLimit(&InputLimits::jsonDepth, outline.depth, "");
   context.checkLimit(&InputLimits::jsonValues, outline.values, "");
@@ -127,7 +125,7 @@ void parseText(Asset& asset) {
 void readContainer(Bytes file, Asset& asset) {
   asset.text = asText(file);
   const bool namedGlb = extensionOf(asset.context.path) != ".gltf";
-  asset.isGlb = asset.text.starts_with("glTF") || (namedGlb && !asset.text.starts_with("version https://git-lfs"));
+  asset.isGlb = asset.text.starts_with("glTF") || namedGlb;
   if (asset.isGlb && !GlbReader(file, asset).read()) {
     asset.context.stopIfRefused();
     asset.context.refuse(Code::INVALID_JSON, "", "there is no JSON chunk");

@@ -1,0 +1,11 @@
+# meshkiln-assimp, the only target that links assimp. meshkiln starts it for each file that needs it.
+find_package(assimp REQUIRED)
+
+add_executable(meshkiln-assimp)
+meshkiln_configure(meshkiln-assimp)
+meshkiln_add_tree(meshkiln-assimp)
+set_target_properties(meshkiln-assimp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(meshkiln-assimp PRIVATE meshkiln_pipeline assimp::assimp)
+target_compile_definitions(meshkiln-assimp PRIVATE $<$<BOOL:${MESHKILN_SANITIZE}>:MESHKILN_SANITIZED>)
+add_dependencies(meshkiln meshkiln-assimp)
+install(TARGETS meshkiln-assimp DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/meshkiln)
