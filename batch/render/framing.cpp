@@ -101,10 +101,10 @@ class Fit {
   }
 
  private:
-  /// The shadow has all but faded before the ground's rim.
+  /// Room for the darkest of the shadow. The rest fades out towards the frame's edges.
   static float groundReach(const Box& bounds, g3::vec3f normal) {
     const g3::vec3f middle{bounds.centre().x, bounds.low.y, bounds.centre().z};
-    return g3::dot(middle, normal) + 0.9f * render::groundRadius(bounds) * std::hypot(normal.x, normal.z);
+    return g3::dot(middle, normal) + 0.55f * render::groundRadius(bounds) * std::hypot(normal.x, normal.z);
   }
 
   /// A turning camera's target may move only along the axis.

@@ -15,7 +15,7 @@
 namespace meshkiln::render {
 namespace {
 
-constexpr int kOcclusionMaps = 48;
+constexpr int kOcclusionMaps = 96;
 constexpr int kOcclusionMapSide = 128;
 
 /// A tile's task starts no other, so a thread never needs two.

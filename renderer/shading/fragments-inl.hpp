@@ -248,6 +248,13 @@ class Fragments {
   HWY_INLINE Vec3 cornerNormal(int corner) const { return atCorner(TriangleTable::kNormal, corner); }
   HWY_INLINE Vec3 cornerPosition(int corner) const { return atCorner(TriangleTable::kPosition, corner); }
 
+  /// To the frame's nearest edge, as a share of its shorter side.
+  HWY_INLINE Float frameDistance() const {
+    const Float x = x_ + static_cast<float>(batch_.tileX), y = y_ + static_cast<float>(batch_.tileY);
+    const Float pixels = hn::Min(hn::Min(x, static_cast<float>(viewport_.width - 1) - x), hn::Min(y, static_cast<float>(viewport_.height - 1) - y));
+    return pixels * (1 / static_cast<float>(std::min(viewport_.width, viewport_.height)));
+  }
+
   /// To the triangle's nearest edge, in pixels.
   HWY_INLINE Float edgeDistance() const {
     const Float x1 = weightStep(1, 0), x2 = weightStep(2, 0), y1 = weightStep(1, 1), y2 = weightStep(2, 1);

@@ -52,7 +52,8 @@ struct OutlineShader {
   }
 };
 
-/// Black, and as opaque as the shadow on it is deep. Its uvs run from -1 to 1, and it fades out towards that rim.
+/// Black, and as opaque as the shadow on it is deep. Its uvs run from -1 to 1, and it fades out towards that rim
+/// and towards the frame's edges, so that it is never cut off.
 struct GroundShader {
   const ShaderUniforms& uniforms;
 
@@ -68,7 +69,7 @@ struct GroundShader {
       light = light * mulAdd(open, 0.7f, 0.3f);
     }
     const TexCoords uv = fragments.uv(0);
-    return {gray(0), (1.0f - light) * smoothstep((1.0f - square(uv.u) - square(uv.v)) * 1.25f)};
+    return {gray(0), (1.0f - light) * smoothstep(fragments.frameDistance() * 10.0f) * smoothstep((1.0f - square(uv.u) - square(uv.v)) * 1.25f)};
   }
 };
 
