@@ -63,19 +63,25 @@ class StripCompressor {
   }
 
  private:
+  /// With no history, ISA-L 2.30 seeds its hash table from the address of its stream, and the bytes then differ from
+  /// run to run. So a strip begins with a stored block of one byte, which serves as its history.
   Strip deflate() {
+    const uint8_t stored[] = {0, 1, 0, 0xFE, 0xFF, kUpFilter};
     packed_.resize(filtered_.size() + filtered_.size() / 8 + 1024);
-    isal_deflate_stateless_init(&stream_);
+    std::ranges::copy(stored, packed_.begin());
+    isal_deflate_init(&stream_);
     stream_.level = 1;
     stream_.level_buf = levelBuffer_;
     stream_.level_buf_size = sizeof levelBuffer_;
-    stream_.flush = FULL_FLUSH;
-    stream_.next_in = filtered_.data();
-    stream_.avail_in = static_cast<uint32_t>(filtered_.size());
-    stream_.next_out = packed_.data();
-    stream_.avail_out = static_cast<uint32_t>(packed_.size());
-    if (isal_deflate_stateless(&stream_) != COMP_OK) throw std::logic_error("a PNG strip outgrew its buffer");
-    return {{reinterpret_cast<const char*>(packed_.data()), stream_.total_out},
+    stream_.flush = SYNC_FLUSH;
+    isal_deflate_set_dict(&stream_, filtered_.data(), 1);
+    stream_.next_in = filtered_.data() + 1;
+    stream_.avail_in = static_cast<uint32_t>(filtered_.size() - 1);
+    stream_.next_out = packed_.data() + sizeof stored;
+    stream_.avail_out = static_cast<uint32_t>(packed_.size() - sizeof stored);
+    if (isal_deflate(&stream_) != COMP_OK || stream_.avail_out == 0)
+      throw std::logic_error("a PNG strip outgrew its buffer");
+    return {{reinterpret_cast<const char*>(packed_.data()), sizeof stored + stream_.total_out},
             isal_adler32(1, filtered_.data(), filtered_.size()),
             filtered_.size()};
   }
