@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 #include "pipeline/core/decompose.hpp"
@@ -86,7 +87,8 @@ class ClipConverter {
                const size_t first = track.values.size();
                track.values.resize(first + morphs);
                for (unsigned i = 0; i < key.mNumValuesAndWeights; ++i)
-                 if (key.mValues[i] < morphs) track.values[first + key.mValues[i]] = static_cast<float>(key.mWeights[i]);
+                 if (key.mValues[i] < morphs)
+                   track.values[first + key.mValues[i]] = static_cast<float>(key.mWeights[i]);
              });
   }
 
@@ -105,6 +107,20 @@ void convertClips(const aiScene& scene, std::string_view format, const NodesByNa
     Clip clip = ClipConverter(nodes, tickRateOf(*animation, format, context), document, context).convert(*animation);
     if (!clip.tracks.empty()) document.clips.push_back(std::move(clip));
   }
+}
+
+void joinClips(Document& document) {
+  if (document.clips.size() < 2) return;
+  Clip joined{document.clips[0].name};
+  std::set<std::pair<int, TrackTarget>> driven;
+  for (const Clip& clip : document.clips) {
+    joined.duration = std::max(joined.duration, clip.duration);
+    for (const Track& track : clip.tracks) {
+      if (!driven.emplace(track.node, track.target).second) return;
+      joined.tracks.push_back(track);
+    }
+  }
+  document.clips = {std::move(joined)};
 }
 
 }  // namespace meshkiln::worker

@@ -1,7 +1,9 @@
 // Runs assimp with our file access and our log.
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
+#include <assimp/postprocess.h>
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <assimp/DefaultLogger.hpp>
 #include <map>
@@ -11,13 +13,51 @@
 namespace meshkiln::worker {
 namespace {
 
-/// assimp's text readers take a byte order mark for part of the first word.
-Bytes withoutByteOrderMark(Bytes file) { return asText(file).starts_with("\xef\xbb\xbf") ? file.subspan(3) : file; }
+std::vector<uint8_t> utf8FromUtf16(Bytes text) {
+  std::vector<uint8_t> converted(text.size() * 3 / 2);
+  char *in = const_cast<char*>(asText(text).data()), *out = reinterpret_cast<char*>(converted.data());
+  size_t inLeft = text.size(), outLeft = converted.size();
+  const iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &inLeft, &out, &outLeft);
+  iconv_close(converter);
+  converted.resize(inLeft == 0 ? converted.size() - outLeft : 0);
+  return converted;
+}
+
+/// assimp would read the "1,0" of a list as one number. Four digits or more after the comma do mean a decimal comma.
+std::vector<uint8_t> withSpacedCommas(std::string_view text) {
+  std::vector<uint8_t> spaced;
+  bool isQuoted = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    spaced.push_back(text[at]);
+    isQuoted = text[at] != '\n' && isQuoted != (text[at] == '"');
+    if (isQuoted || text[at] != ',') continue;
+    const size_t end = std::min(text.find_first_not_of("0123456789", at + 1), text.size() - 1);
+    if (end > at + 1 && (end < at + 5 || text[end] == '.')) spaced.push_back(' ');
+  }
+  return spaced;
+}
+
+/// The file without what assimp's text readers stumble on: byte order marks, UTF-16, and blanks after a Collada tag.
+SharedBytes tidied(SharedBytes file) {
+  const auto startsWith = [&](std::string_view mark) { return asText(file.bytes).starts_with(mark); };
+  if (startsWith("\xff\xfe") || startsWith("\xfe\xff")) file = share(utf8FromUtf16(file.bytes));
+  if (startsWith("\xef\xbb\xbf")) file.bytes = file.bytes.subspan(3);
+  if (startsWith("xof ") && asText(file.bytes).find("txt") == 8) return share(withSpacedCommas(asText(file.bytes)));
+  if (startsWith("PK") || asText(file.bytes).substr(0, 4096).find("<COLLADA") == std::string_view::npos) return file;
+  std::vector<uint8_t> kept;
+  kept.reserve(file.bytes.size());
+  for (const uint8_t byte : file.bytes)
+    if (byte > ' ' || kept.empty() || kept.back() != '>') kept.push_back(byte);
+  return share(std::move(kept));
+}
 
 /// Gives assimp the model under its bare name, and every other file through the one resolver of side files.
 class ModelFiles : public Assimp::IOSystem {
  public:
-  ModelFiles(Bytes model, ImportContext& context) : context_(context) { files_[context.path.filename()] = {model}; }
+  ModelFiles(Bytes model, ImportContext& context) : context_(context) {
+    files_[context.path.filename()] = tidied({model});
+  }
 
   bool Exists(const char* name) const override { return find(name).has_value(); }
   char getOsSeparator() const override { return '/'; }
@@ -25,9 +65,7 @@ class ModelFiles : public Assimp::IOSystem {
 
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     const std::optional<SharedBytes>& file = find(name);
-    if (!file) return nullptr;
-    const Bytes bytes = withoutByteOrderMark(file->bytes);
-    return new Assimp::MemoryIOStream(bytes.data(), bytes.size());
+    return file ? new Assimp::MemoryIOStream(file->bytes.data(), file->bytes.size()) : nullptr;
   }
 
   /// Why the first material library could not be read, unless another could.
@@ -39,7 +77,7 @@ class ModelFiles : public Assimp::IOSystem {
     const auto [entry, isNew] = files_.try_emplace(std::string(name));
     if (!isNew) return entry->second;
     std::string failure;
-    entry->second = context_.readSideFile(toUtf8(name), "", failure);
+    if (const auto file = context_.readSideFile(toUtf8(name), "", failure)) entry->second = tidied(*file);
     if (extensionOf(name) == ".mtl") {
       hasLibrary_ |= failure.empty();
       if (lostLibrary_.empty()) lostLibrary_ = failure;
@@ -88,7 +126,8 @@ class FindingLog : public Assimp::Logger {
   if (cause.find("bad_alloc") != std::string::npos) throw std::bad_alloc();
   if (cause.starts_with("No suitable reader"))
     context.refuse(Code::FORMAT_UNKNOWN, "", "neither its name nor its content is that of a model");
-  context.refuse(Code::MODEL_INVALID, "", cause.substr(0, std::min(cause.find('\n'), size_t{300})));
+  if (cause.empty()) context.refuse(Code::MODEL_INVALID, "", "assimp finds no scene in the file");
+  context.refuse(Code::MODEL_INVALID, "", cause.substr(0, std::min(cause.find('\n'), size_t{160})));
 }
 
 }  // namespace
@@ -100,7 +139,7 @@ const aiScene& loadScene(Assimp::Importer& importer, Bytes file, ImportContext& 
   importer.SetIOHandler(files);
   Assimp::DefaultLogger::set(log);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = importer.ReadFile(context.path.filename().string(), 0);
+  const aiScene* scene = importer.ReadFile(context.path.filename().string(), aiProcess_GenUVCoords);
   context.stopIfRefused();
   if (scene == nullptr || scene->mRootNode == nullptr) refuseFor(toUtf8(importer.GetErrorString()), context);
   const std::string lostLibrary = files->lostLibrary();

@@ -32,13 +32,18 @@ std::string formatRead(const Assimp::Importer& importer) {
     checkSource(asText(request.file.bytes), context);
     const aiScene& scene = loadScene(importer, request.file.bytes, context);
     convertScene(scene, formatRead(importer), reply.document, context);
+    // Collada's animations all play at once, unless the file groups them into clips.
+    if (extensionOf(request.path) == ".dae" &&
+        asText(request.file.bytes).find("<animation_clip") == std::string_view::npos)
+      joinClips(reply.document);
     convertMaterials(scene, reply, context);
   } catch (const ImportRefused&) {
     reply = {};
   } catch (const std::bad_alloc&) {
     reply = {};
-    context.findings.add(Code::LIMIT_EXCEEDED, "",
-                         fmt::format("reading passes the assimp-bytes limit of {}", request.settings.limits.assimpBytes));
+    context.findings.add(
+        Code::LIMIT_EXCEEDED, "",
+        fmt::format("reading passes the assimp-bytes limit of {}", request.settings.limits.assimpBytes));
   }
   reply.findings = context.findings.list();
   reply.document.sources = context.sources;

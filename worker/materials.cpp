@@ -13,10 +13,14 @@ struct MapSource {
 };
 
 constexpr MapSource kMapSources[] = {
-    {&ClassicSurface::diffuseMap, aiTextureType_BASE_COLOR}, {&ClassicSurface::diffuseMap, aiTextureType_DIFFUSE},
-    {&ClassicSurface::opacityMap, aiTextureType_OPACITY},    {&ClassicSurface::emissiveMap, aiTextureType_EMISSIVE},
-    {&ClassicSurface::normalMap, aiTextureType_NORMALS},     {&ClassicSurface::normalMap, aiTextureType_HEIGHT},
-    {&ClassicSurface::metallicMap, aiTextureType_METALNESS}, {&ClassicSurface::roughnessMap, aiTextureType_DIFFUSE_ROUGHNESS},
+    {&ClassicSurface::diffuseMap, aiTextureType_BASE_COLOR},
+    {&ClassicSurface::diffuseMap, aiTextureType_DIFFUSE},
+    {&ClassicSurface::opacityMap, aiTextureType_OPACITY},
+    {&ClassicSurface::emissiveMap, aiTextureType_EMISSIVE},
+    {&ClassicSurface::normalMap, aiTextureType_NORMALS},
+    {&ClassicSurface::normalMap, aiTextureType_HEIGHT},
+    {&ClassicSurface::metallicMap, aiTextureType_METALNESS},
+    {&ClassicSurface::roughnessMap, aiTextureType_DIFFUSE_ROUGHNESS},
 };
 
 /// An embedded image is a file's bytes, or else BGRA pixels, which a header makes a TGA file.
@@ -54,8 +58,9 @@ class MaterialConverter {
     ClassicSurface surface;
     const std::string name = textOf(material.GetName());
     // Readers make up a material for a mesh that has none, some of them white or glowing.
-    if (!name.empty() && name != AI_DEFAULT_MATERIAL_NAME) surface.emissive = color(AI_MATKEY_COLOR_EMISSIVE, {});
-    if (name != AI_DEFAULT_MATERIAL_NAME) surface.diffuse = color(AI_MATKEY_COLOR_DIFFUSE, surface.diffuse);
+    const bool isMadeUp = name == AI_DEFAULT_MATERIAL_NAME || name == "%%%DEFAULT";
+    if (!name.empty() && !isMadeUp) surface.emissive = color(AI_MATKEY_COLOR_EMISSIVE, {});
+    if (!isMadeUp) surface.diffuse = color(AI_MATKEY_COLOR_DIFFUSE, surface.diffuse);
     surface.specular = color(AI_MATKEY_COLOR_SPECULAR, {});
     material.Get(AI_MATKEY_SHININESS, surface.shininess);
     material.Get(AI_MATKEY_OPACITY, surface.opacity);
@@ -69,6 +74,11 @@ class MaterialConverter {
     const bool isGrey = std::fabs(tint.x - tint.y) + std::fabs(tint.y - tint.z) < 0.02f;
     if (isGrey && (surface.diffuseMap.image != kNone || hasVertexColors)) surface.diffuse = {1, 1, 1};
     if (surface.opacityMap.image != kNone) surface.opacity = 1;
+    if (surface.opacity == 0 && (extensionOf(context_.path) == ".dae" || extensionOf(context_.path) == ".zae")) {
+      surface.opacity = 1;
+      context_.findings.add(Code::FEATURE_DROPPED, "/materials",
+                            "an opacity of 0 is read as 1, since many Collada exporters write it inverted");
+    }
     return surface;
   }
 
@@ -81,13 +91,15 @@ class MaterialConverter {
       images_.push_back({entry->first, fmt::format("/images/{}", images_.size()), encodedBytesOf(*embedded)});
     else if (isNew)
       images_.push_back(readImageFile(entry->first, images_.size(), context_));
-    TextureMap map{entry->second,
-                   {wrapOf(material, AI_MATKEY_MAPPINGMODE_U(type, 0)), wrapOf(material, AI_MATKEY_MAPPINGMODE_V(type, 0))}};
+    TextureMap map{
+        entry->second,
+        {wrapOf(material, AI_MATKEY_MAPPINGMODE_U(type, 0)), wrapOf(material, AI_MATKEY_MAPPINGMODE_V(type, 0))}};
     int set = 0;
     material.Get(AI_MATKEY_UVWSRC(type, 0), set);
     map.sampling.uvSet = set == 1 ? 1 : 0;
     if (aiUVTransform uv; material.Get(AI_MATKEY_UVTRANSFORM(type, 0), uv) == aiReturn_SUCCESS)
-      setUvTransform(map.sampling, {uv.mScaling.x, uv.mScaling.y}, uv.mRotation, {uv.mTranslation.x, uv.mTranslation.y});
+      setUvTransform(map.sampling, {uv.mScaling.x, uv.mScaling.y}, uv.mRotation,
+                     {uv.mTranslation.x, uv.mTranslation.y});
     return map;
   }
 

@@ -38,6 +38,10 @@ class Words {
   std::string_view rest_;
 };
 
+bool isStray(char letter) {
+  return static_cast<uint8_t>(letter) > '~' || (letter < ' ' && letter != '\t' && letter != '\r');
+}
+
 /// assimp allocates by these counts, and fills what the file lacks with zeros.
 void checkPly(std::string_view file, ImportContext& context) {
   const size_t headerEnd = file.find("end_header");
@@ -48,6 +52,9 @@ void checkPly(std::string_view file, ImportContext& context) {
   for (size_t at = 0; at < header.size(); at = std::min(header.find('\n', at), header.size()) + 1) {
     Words line(header.substr(at));
     const std::string_view keyword = line.next(), kind = line.next();
+    if (keyword != "comment" && keyword != "obj_info" &&
+        std::ranges::any_of(header.substr(at, header.find('\n', at) - at), isStray))
+      context.refuse(Code::MODEL_INVALID, "", "the PLY header holds a character that is not plain ASCII");
     if (keyword == "element") {
       context.checkLimit(&InputLimits::elements, count = line.nextWhole().value_or(0), "");
       if (isText) needed += count;
@@ -87,9 +94,15 @@ void checkDirectXText(std::string_view file, ImportContext& context) {
 }  // namespace
 
 void checkSource(std::string_view file, ImportContext& context) {
+  if (file.starts_with("\xef\xbb\xbf")) file.remove_prefix(3);
   if (file.empty()) context.refuse(Code::MODEL_INVALID, "", "the file is empty");
   if (file.starts_with("ply")) checkPly(file, context);
   if (file.starts_with("xof ") && file.size() > 16 && file.substr(8, 3) == "txt") checkDirectXText(file, context);
+  if (extensionOf(context.path) == ".dae" && file.find("BEZIER") != std::string_view::npos)
+    context.findings.add(Code::POSE_APPROXIMATED, "/animations", "Collada's Bezier curves are linear between keys");
+  const bool isTextStl = file.starts_with("solid") && file.find('\0') == std::string_view::npos;
+  if (isTextStl && file.find("endsolid", file.rfind("vertex") + 1) == std::string_view::npos)
+    context.refuse(Code::MODEL_INVALID, "", "the last solid has no endsolid, so the file may be cut short");
   if (Words words(file); words.next() == "OFF")
     for (int i = 0; i < 2; ++i) context.checkLimit(&InputLimits::elements, words.nextWhole().value_or(0), "");
 }

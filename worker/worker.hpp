@@ -13,7 +13,7 @@ namespace meshkiln::worker {
 /// Refuses counts and indices that assimp would trust, or pass over in silence.
 void checkSource(std::string_view file, ImportContext& context);
 
-/// The scene as assimp reads it, with none of its post-processing. The importer owns it.
+/// The scene as assimp reads it, with no post-processing but uvs for projected textures. The importer owns it.
 const aiScene& loadScene(Assimp::Importer& importer, Bytes file, ImportContext& context);
 
 void convertMaterials(const aiScene& scene, WorkerReply& reply, ImportContext& context);
@@ -34,6 +34,9 @@ NodeMesh convertMeshes(const aiScene& scene, std::span<const unsigned> meshes, c
 
 void convertClips(const aiScene& scene, std::string_view format, const NodesByName& nodes, Document& document,
                   ImportContext& context);
+
+/// Makes one clip of several that move different nodes.
+void joinClips(Document& document);
 
 inline std::string textOf(const aiString& text) { return toUtf8(text.C_Str()); }
 inline vec3f vectorOf(const aiVector3D& v) { return {v.x, v.y, v.z}; }

@@ -23,7 +23,8 @@ bool isPngLayout(int depth, int colorType) {
 
 /// Whether a gAMA or cHRM chunk holds the values that the PNG specification gives for sRGB, or a linear gamma.
 bool describesSrgb(const PngChunk& chunk) {
-  if (chunk.type == "gAMA") return chunk.data.size() == 4 && (loadBig32(chunk.data.data()) == 45455 || loadBig32(chunk.data.data()) == 100000);
+  if (chunk.type == "gAMA")
+    return chunk.data.size() == 4 && (loadBig32(chunk.data.data()) == 45455 || loadBig32(chunk.data.data()) == 100000);
   constexpr uint32_t kPrimaries[] = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
   for (size_t i = 0; i < 8; ++i)
     if (chunk.data.size() != 32 || loadBig32(&chunk.data[i * 4]) != kPrimaries[i]) return false;
@@ -107,6 +108,19 @@ std::string findPngDamage(Bytes encoded) {
   return "the file is cut short";
 }
 
+/// The size that an uncompressed BMP or TGA file must have; 0 for other files. stb would pad a short one in silence.
+uint64_t rawImageBytes(Bytes file, const ImageHeader& header) {
+  const uint64_t width = header.width, height = header.height;
+  if (asText(file).starts_with("BM")) {
+    if (file.size() < 34 || loadValue<uint32_t>(&file[14]) < 40 || (file[30] != 0 && file[30] != 3)) return 0;
+    const uint64_t rowBits = width * loadValue<uint16_t>(&file[28]);
+    return loadValue<uint32_t>(&file[10]) + (rowBits + 31) / 32 * 4 * (height - 1) + rowBits / 8;
+  }
+  if (file.size() < 18) return 18;
+  const bool isRawTga = file[1] <= 1 && file[2] >= 1 && file[2] <= 3;
+  return isRawTga ? 18 + file[0] + width * height * ((file[16] + 7) / 8) : 0;
+}
+
 }  // namespace
 
 ImageHeader probeImage(Bytes encoded) {
@@ -127,7 +141,9 @@ ImageHeader probeImage(Bytes encoded) {
 }
 
 std::string findImageDamage(Bytes encoded) {
-  const ImageFormat format = probeImage(encoded).format;
+  const ImageHeader header = probeImage(encoded);
+  const ImageFormat format = header.format;
+  if (format == ImageFormat::Other && rawImageBytes(encoded, header) > encoded.size()) return "the file is cut short";
   if (format == ImageFormat::Png) return findPngDamage(encoded);
   if (format == ImageFormat::WebP && loadValue<uint32_t>(&encoded[4]) > encoded.size() - 8)
     return "the file is cut short";

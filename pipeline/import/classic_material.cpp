@@ -33,7 +33,7 @@ Material withLooseMaps(const ClassicMaterial& classic) {
   g3::Surface& surface = material.surface;
   surface.baseColor = {toFraction(source.diffuse.x), toFraction(source.diffuse.y), toFraction(source.diffuse.z),
                        toFraction(source.opacity)};
-  surface.emissive = componentMax(source.emissive, {0, 0, 0});
+  if (source.emissiveMap.image == kNone) surface.emissive = componentMax(source.emissive, {0, 0, 0});
   surface.metallic = toFraction(source.metallic);
   surface.roughness = roughnessOf(source);
   surface.doubleSided = source.doubleSided;
@@ -66,8 +66,9 @@ class MapPacker {
     if (material.map(MapRole::Emissive).image != kNone) material.surface.emissive = {1, 1, 1};
     TextureMap& normals = material.map(MapRole::Normal);
     if (normals.image == kNone || !facts(normals.image).isGrey) return;
-    context_.findings.add(Code::FEATURE_DROPPED, pointer,
-                          fmt::format("\"{}\" is a height map, and only normal maps are used", images_[normals.image].name));
+    context_.findings.add(
+        Code::FEATURE_DROPPED, pointer,
+        fmt::format("\"{}\" is a height map, and only normal maps are used", images_[normals.image].name));
     normals = {};
   }
 

@@ -46,7 +46,7 @@ const ModelFormat& chooseFormat(Bytes file, ImportContext& context) {
   if (text.starts_with("version https://git-lfs"))
     context.refuse(Code::IO_ERROR, "", "this is a Git LFS pointer; fetch the model with `git lfs pull`");
   if (text.starts_with("glTF")) return *formatOf("model.glb");
-  if (text.starts_with("Kaydara FBX Binary")) return *formatOf("model.fbx");
+  if (text.starts_with("Kaydara FBX Binary") || text.starts_with("; FBX ")) return *formatOf("model.fbx");
   const ModelFormat* format = formatOf(context.path);
   return format == nullptr ? kAssimpFormat : *format;
 }
@@ -102,7 +102,7 @@ void warnOfRepairs(const ImportContext& context, const DiagnosticSink& warn) {
   std::vector<Finding> repairs;
   for (const Finding& finding : context.findings.list()) {
     if (finding.handling != Handling::Warn) continue;
-    const bool namesSomething = finding.code == Code::TEXTURE_UNREADABLE || finding.code == Code::FEATURE_DROPPED ||
+    const bool namesSomething = finding.code == Code::TEXTURE_UNREADABLE || finding.code == Code::FEATURE_DROPPED || finding.code == Code::POSE_APPROXIMATED ||
                                 finding.code == Code::TEXTURE_FORMAT_UNSUPPORTED;
     const auto first = namesSomething ? repairs.end() : std::ranges::find(repairs, finding.code, &Finding::code);
     if (first == repairs.end())

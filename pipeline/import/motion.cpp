@@ -89,7 +89,8 @@ class MotionBinder {
   bool addTrack(Track track, Clip& clip) const {
     const int source = track.node;
     track.node = matches_[source];
-    if (track.node == kNone) return false;
+    if (track.node == kNone || (track.target == TrackTarget::FieldOfView && model_.nodes[track.node].camera == kNone))
+      return false;
     if (track.target != TrackTarget::MorphWeights)
       changeSpace(modelFromMotion(source), track);
     else if (!reorderMorphs(motion_.meshes[motion_.nodes[source].mesh], track))

@@ -94,6 +94,7 @@ class AsciiParser {
     at_ += name.size() + 1;
     Record& record = parent.children.emplace_back(name);
     const std::optional<size_t> length = readValues(record);
+    if (at_ == text_.size() && record.texts.empty() && record.numbers.empty()) fail("the file is cut short");
     if (at_ == text_.size() || text_[at_] != '{') return;
     ++at_;
     while (skipSpace() && text_[at_] != '}') readRecord(record, depth + 1);

@@ -41,7 +41,9 @@ class BinaryParser {
   BinaryParser(Bytes bytes, ImportContext& context) : bytes_(bytes), context_(context) {}
 
   File parse() {
-    if (take(kByteOrderAt + 1).back() != 0) fail("big-endian FBX files are not read");
+    const Bytes magic = take(kByteOrderAt + 1);
+    if (magic[kByteOrderAt - 2] != 0) fail("the binary file has been damaged by being saved as text");
+    if (magic[kByteOrderAt] != 0) fail("big-endian FBX files are not read");
     File file{.version = toIndex(read<uint32_t>()), .isBinary = true};
     isWide_ = file.version >= kFirstWideVersion;
     while (readRecord(file.root, 0)) {

@@ -25,20 +25,19 @@ double secantTo(const std::vector<Key>& keys, size_t i) {
 }
 
 /// The file stores no slope for an automatic tangent; it follows from the neighbours.
-void setAutomaticSlope(std::vector<Key>& keys, size_t i, uint32_t flags) {
+/// A `bias` of 100 leans it wholly to the line to the next key, and one of -100 to that from the last.
+double automaticSlope(const std::vector<Key>& keys, size_t i, uint32_t flags, double bias) {
   const double before = secantTo(keys, i), after = secantTo(keys, i + 1);
-  Key& key = keys[i];
-  double slope = (flags & kNoOvershoot) != 0 ? 0 : before + after;
-  if (i > 0 && i + 1 < keys.size() && keys[i + 1].time > keys[i - 1].time) {
-    const double share = (key.time - keys[i - 1].time) / (keys[i + 1].time - keys[i - 1].time);
-    slope = (flags & kTimeIndependent) != 0 ? before * share + after * (1 - share) : (before + after) / 2;
-    if ((flags & (kClamped | kNoOvershoot)) != 0 && before * after == 0) slope = 0;
-    if ((flags & kNoOvershoot) != 0) {
-      const double steepest = std::min(std::fabs(before) / key.weightIn, std::fabs(after) / key.weightOut);
-      slope = before * after > 0 ? std::copysign(std::min(std::fabs(slope), steepest), slope) : 0;
-    }
-  }
-  key.slopeIn = key.slopeOut = slope;
+  if (i == 0 || i + 1 == keys.size() || keys[i + 1].time <= keys[i - 1].time)
+    return (flags & kNoOvershoot) != 0 ? 0 : before + after;
+  if ((flags & kClamped) != 0 && before * after == 0) return 0;
+  double slope = (before + after) / 2;
+  slope += ((bias > 0 ? after : before) - slope) * std::fabs(bias) / 100;
+  if ((flags & kTimeIndependent) != 0)
+    slope = (keys[i + 1].value - keys[i - 1].value) / (keys[i + 1].time - keys[i - 1].time);
+  if ((flags & kNoOvershoot) == 0) return slope;
+  const double steepest = std::min(std::fabs(before) / keys[i].weightIn, std::fabs(after) / keys[i].weightOut);
+  return before * slope > 0 && after * slope > 0 ? std::copysign(std::min(std::fabs(slope), steepest), slope) : 0;
 }
 
 /// Kochanek and Bartels, "Interpolating Splines with Local Tension, Continuity, and Bias Control".
@@ -62,7 +61,10 @@ void applyKeyAttributes(std::vector<Key>& keys, size_t i, uint32_t flags, const 
   if ((flags & kWeightedNextIn) != 0) next.weightIn = (weights >> 16) * 1e-4;
   key.slopeOut = data[0];
   next.slopeIn = data[1];
-  if ((flags & kUserTangent) == 0) setAutomaticSlope(keys, i, flags);
+  if ((flags & kUserTangent) != 0) return;
+  // In place of slopes, the file holds each side's bias.
+  key.slopeIn = automaticSlope(keys, i, flags, -key.slopeIn);
+  key.slopeOut = automaticSlope(keys, i, flags, key.slopeOut);
 }
 
 [[noreturn]] void refuseCurve(const Graph& graph, const char* fault) {
@@ -97,7 +99,7 @@ class LegacyKeyReader {
         refuseCurve(graph_, "has a key of an unknown kind");
     }
     checkKeys(graph_, keys);
-    for (const size_t i : automatic) setAutomaticSlope(keys, i, kTimeIndependent | kNoOvershoot);
+    for (const size_t i : automatic) keys[i].slopeIn = keys[i].slopeOut = automaticSlope(keys, i, kTimeIndependent | kNoOvershoot, 0);
     return keys;
   }
 

@@ -18,7 +18,8 @@ void addShape(const Graph& graph, const Record& shape, std::span<const double> m
   graph.context.reserveDecoded(surfaces.controlPoints * sizeof(int), "/meshes");
   std::vector<int> offsetOfPoint(surfaces.controlPoints, kNone);
   for (size_t i = 0; i < points.size(); ++i)
-    if (const size_t point = toIndex(points[i]); point < offsetOfPoint.size()) offsetOfPoint[point] = static_cast<int>(i);
+    if (const size_t point = toIndex(points[i]); point < offsetOfPoint.size())
+      offsetOfPoint[point] = static_cast<int>(i);
   for (size_t part = 0; part < surfaces.primitives.size(); ++part) {
     Primitive& primitive = surfaces.primitives[part];
     MorphTarget& target = primitive.targets.emplace_back();
@@ -62,8 +63,31 @@ BlendChannel addChannel(const Graph& graph, const Object& object, Surfaces& surf
 std::optional<mat4f> matrixIn(const Graph& graph, const Record& record) {
   const std::vector<double> numbers = graph.array(record);
   if (numbers.size() < 16) return std::nullopt;
-  const auto column = [&](size_t at) { return vec3f{float(numbers[at]), float(numbers[at + 1]), float(numbers[at + 2])}; };
+  const auto column = [&](size_t at) {
+    return vec3f{float(numbers[at]), float(numbers[at + 1]), float(numbers[at + 2])};
+  };
   return mat4f::fromColumns(column(0), column(4), column(8), column(12));
+}
+
+/// A skin is linear, of dual quaternions, or a mix with a share for each control point.
+void chooseSkinMethods(const Graph& graph, const Object& skin, Surfaces& surfaces, const std::string& pointer) {
+  const std::string_view kind = skin["SkinningType"].text();
+  if (kind != "DualQuaternion" && kind != "Blend") return;
+  std::vector<bool> isDual(surfaces.controlPoints, kind != "Blend");
+  const std::vector<double> points = graph.array(skin["Indexes"]), shares = graph.array(skin["BlendWeights"]);
+  for (size_t i = 0; kind == "Blend" && i < std::min(points.size(), shares.size()); ++i) {
+    if (const size_t point = toIndex(points[i]); point < isDual.size()) isDual[point] = shares[i] > 0.5;
+    if (shares[i] > 0.01 && shares[i] < 0.99)
+      graph.context.findings.add(Code::POSE_APPROXIMATED, pointer,
+                                 "a vertex that mixes linear and dual quaternion skinning takes the larger share");
+  }
+  if (std::find(isDual.begin(), isDual.end(), true) == isDual.end()) return;
+  for (size_t part = 0; part < surfaces.primitives.size(); ++part) {
+    Primitive& primitive = surfaces.primitives[part];
+    if (primitive.influences < 2) continue;
+    for (const uint32_t point : surfaces.pointOfVertex[part])
+      primitive.skinBlends.push_back({isDual[point] ? g3::SkinMethod::DualQuaternion : g3::SkinMethod::Linear});
+  }
 }
 
 }  // namespace
@@ -102,8 +126,6 @@ Binding addWeights(const Graph& graph, const Object& geometry, Surfaces& surface
   const std::vector<const Object*> skins = geometry.childrenOf("Deformer", "Skin");
   if (skins.empty()) return {};
   if (skins.size() > 1) findings.add(Code::POSE_APPROXIMATED, pointer, "only the first of the mesh's skins is used");
-  if (const std::string_view kind = (*skins[0])["SkinningType"].text(); kind == "DualQuaternion" || kind == "Blend")
-    findings.add(Code::POSE_APPROXIMATED, pointer, "dual quaternion skinning is replaced by linear skinning");
   Binding binding;
   std::vector<std::vector<Influence>> influences(surfaces.controlPoints);
   for (const Object* cluster : skins[0]->childrenOf("Deformer", "Cluster")) {
@@ -116,8 +138,9 @@ Binding addWeights(const Graph& graph, const Object& geometry, Surfaces& surface
       continue;
     }
     if (!bind || weights.size() < points.size() || binding.joints.size() == UINT16_MAX)
-      graph.context.refuse(Code::MODEL_INVALID, pointer,
-                           fmt::format("the cluster \"{}\" lacks weights or its matrix, or is one too many", cluster->name));
+      graph.context.refuse(
+          Code::MODEL_INVALID, pointer,
+          fmt::format("the cluster \"{}\" lacks weights or its matrix, or is one too many", cluster->name));
     if ((*cluster)["Mode"].text() == "Additive")
       findings.add(Code::POSE_APPROXIMATED, pointer, "additive skin clusters are normalized");
     for (size_t i = 0; i < points.size(); ++i) {
@@ -136,6 +159,7 @@ Binding addWeights(const Graph& graph, const Object& geometry, Surfaces& surface
     for (const uint32_t point : surfaces.pointOfVertex[part]) vertices.push_back(&influences[point]);
     hasLooseVertex |= setInfluences(surfaces.primitives[part], vertices, static_cast<uint16_t>(binding.joints.size()));
   }
+  chooseSkinMethods(graph, *skins[0], surfaces, pointer);
   if (hasLooseVertex) {
     binding.joints.push_back(nullptr);
     binding.jointFromModel.push_back(mat4f::identity());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "pipeline/core/decompose.hpp"
 #include "pipeline/import/fbx/convert.hpp"
@@ -32,8 +33,8 @@ void reportUnread(const Graph& graph, const std::vector<Take>& takes) {
       findings.add(Code::POSE_APPROXIMATED, "/nodes", fmt::format("the constraint \"{}\" is not solved", object.name));
     if (object.subtype == "VertexCacheDeformer")
       findings.add(Code::POSE_APPROXIMATED, "/meshes", "the vertex cache is not played");
-    if (object.type() == "Model" && (object.subtype.find("Nurb") != std::string_view::npos || object.subtype == "Line" ||
-                                     object.subtype == "Patch"))
+    if (object.type() == "Model" && (object.subtype.find("Nurb") != std::string_view::npos ||
+                                     object.subtype == "Line" || object.subtype == "Patch"))
       findings.add(Code::FEATURE_DROPPED, "/nodes", fmt::format("\"{}\" is a curve or a NURBS surface", object.name));
   }
   for (const Take& take : takes)
@@ -55,6 +56,7 @@ class Converter {
   Document convert() {
     reportUnread(graph_, takes_);
     for (const RigModel& model : rig_) addModel(model);
+    unblendStretchedRig();
     const float size = modelSize();
     for (const Take& take : takes_) {
       Clip clip = bakeTake(take, rig_, morphed_, document_, size, graph_.context);
@@ -94,7 +96,8 @@ class Converter {
     const Object* parent = model.parent == kNone ? nullptr : rig_[model.parent].object;
     if (parent != nullptr && parent->subtype == "LodGroup") return parent->childrenOf("Model")[0] == model.object;
     return model.object->number("Visibility", 1) > 0 || model.object->subtype == "LimbNode" ||
-           std::ranges::any_of(takes_, [&](const Take& take) { return Value(*model.object, "Visibility", &take).isAnimated(); });
+           std::ranges::any_of(
+               takes_, [&](const Take& take) { return Value(*model.object, "Visibility", &take).isAnimated(); });
   }
 
   void addModel(const RigModel& model) {
@@ -107,7 +110,8 @@ class Converter {
     const SharedMesh& mesh = meshOf(object, geometries.empty() ? object : *geometries[0]);
     if (mesh.index == kNone) return;
     // The geometric transform and the visibility are the mesh's alone, and must not reach the children.
-    const g3::Transform modelFromMesh{object.vector("GeometricTranslation"), rotationOf(object.vector("GeometricRotation")),
+    const g3::Transform modelFromMesh{object.vector("GeometricTranslation"),
+                                      rotationOf(object.vector("GeometricRotation")),
                                       object.vector("GeometricScaling", {1, 1, 1})};
     const bool isVisible = isShown(model);
     int holder = model.node;
@@ -131,12 +135,26 @@ class Converter {
     }
   }
 
+  /// A dual quaternion carries only a uniform scale. Under any other, linear skinning is much the nearer.
+  void unblendStretchedRig() {
+    const auto isRound = [](const RigModel& model) {
+      return model.hasUniformScale && isUniform(model.object->vector("GeometricScaling", {1, 1, 1}));
+    };
+    if (std::ranges::all_of(rig_, isRound)) return;
+    for (Mesh& mesh : document_.meshes)
+      for (Primitive& primitive : mesh.primitives)
+        if (!std::exchange(primitive.skinBlends, {}).empty())
+          graph_.context.findings.add(Code::POSE_APPROXIMATED, "/skins",
+                                      "dual quaternion skinning becomes linear, as a scale is not uniform");
+  }
+
   /// Roughly, in the units of the nodes: that of the largest mesh, or without one the longest bone.
   float modelSize() const {
     float size = 0;
     for (const Mesh& mesh : document_.meshes)
       for (const Primitive& primitive : mesh.primitives)
-        for (const vec3f position : primitive.positions) size = std::max(size, length(position - primitive.positions[0]));
+        for (const vec3f position : primitive.positions)
+          size = std::max(size, length(position - primitive.positions[0]));
     for (size_t i = 0; document_.meshes.empty() && i < document_.nodes.size(); ++i)
       size = std::max(size, length(document_.nodes[i].transform.translation));
     return size > 0 ? size : 1;

@@ -77,7 +77,7 @@ SharedBytes contentOf(const Object& video, bool isBinary) {
 }
 
 std::string_view pathOf(const Object& object) {
-  for (const char* key : {"RelativeFilename", "FileName", "Filename"})
+  for (const char* key : {"RelativeFilename", "RelativeFileName", "FileName", "Filename"})
     if (!object[key].text().empty()) return object[key].text();
   return {};
 }

@@ -34,10 +34,6 @@ Rig listModels(const Graph& graph) {
   return rig;
 }
 
-bool isUniform(vec3f scale) {
-  return std::max(std::fabs(scale.x - scale.y), std::fabs(scale.x - scale.z)) <= 1e-4f * std::fabs(scale.x);
-}
-
 bool staysUniform(const Object& model, const std::vector<Take>& takes) {
   return isUniform(model.vector("Lcl Scaling", {1, 1, 1})) && std::ranges::all_of(takes, [&](const Take& take) {
            const Value scale(model, "Lcl Scaling", &take, {1, 1, 1});
@@ -55,6 +51,10 @@ int addRigNode(Document& document, std::string name, int parent) {
 }
 
 }  // namespace
+
+bool isUniform(vec3f scale) {
+  return std::max(std::fabs(scale.x - scale.y), std::fabs(scale.x - scale.z)) <= 1e-4f * std::fabs(scale.x);
+}
 
 Rig buildRig(const Graph& graph, const std::vector<Take>& takes, Document& document) {
   Rig rig = listModels(graph);

@@ -5,6 +5,8 @@
 
 namespace meshkiln::fbx {
 
+bool isUniform(vec3f scale);
+
 struct RigModel {
   const Object* object;
   int parent = kNone;
