@@ -33,6 +33,8 @@ Options importOptions(ImportSettings& settings) {
                    settings.unitScale, 1e-12, 1e12),
       numberOption("tick-rate", "HZ", "Animation ticks in a second, for .x and other files that count in ticks",
                    settings.tickRate, 1e-3, 1e12),
+      integerOption("ik-iterations", "Give each IK chain of an MMD model at least this many, to plant feet exactly",
+                    settings.ikIterations, 0, 256),
       limitOption(settings.limits),
   };
 }

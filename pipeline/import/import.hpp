@@ -22,6 +22,7 @@ struct ImportSettings {
   std::optional<UpAxis> up;
   std::optional<float> unitScale;  ///< Metres in one of the file's units.
   std::optional<float> tickRate;   ///< Ticks in a second, for formats that count time in ticks.
+  int ikIterations = 0;            ///< The least that an MMD model's IK chains get.
 };
 
 /// Reads a model whose every index and extent later stages can trust. Repairs go to `warn`.

@@ -34,7 +34,8 @@ Document importMmd(Bytes file, ImportContext& context) {
   const bool isPmd = asText(file).starts_with("Pmd");
   if (!isPmd && !asText(file).starts_with("PMX"))
     context.refuse(Code::MODEL_INVALID, "/header", "the file starts as neither PMD nor PMX does");
-  const mmd::Model model = isPmd ? mmd::readPmd(file, context) : mmd::readPmx(file, context);
+  mmd::Model model = isPmd ? mmd::readPmd(file, context) : mmd::readPmx(file, context);
+  for (mmd::IkChain& chain : model.chains) chain.iterations = std::max(chain.iterations, context.settings.ikIterations);
   const size_t boneLevels = mmd::checkModel(model, context);
   const float metresPerUnit = context.settings.unitScale.value_or(kMetresPerMmdUnit);
 

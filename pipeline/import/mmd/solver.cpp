@@ -147,6 +147,9 @@ Solver::Solver(const Model& model) : model_(model) {
     return step.chain == kNone ? std::pair(model.bones[step.appendBone].layer, step.appendBone)
                                : std::pair(model.chains[step.chain].layer, model.chains[step.chain].index);
   });
+  // PMD has no layers. A bone that follows another may carry an IK chain, or follow one of its links.
+  for (int bone = 0; model.format == "pmd" && bone < std::ssize(model.bones); ++bone)
+    if (model.bones[bone].append.source != kNone) steps_.push_back({bone, kNone});
 }
 
 uint64_t Solver::mostTurns() const {
