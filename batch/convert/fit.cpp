@@ -58,6 +58,10 @@ class FitSearch {
         steps_(tradeoffsFor(document, compact, settings)) {}
 
   Choice run() {
+    Choice coarsest{};
+    for (size_t axis = 0; axis < kTradeoffAxes; ++axis) coarsest[axis] = steps_[axis].size() - 1;
+    if (const ModelSizes sizes = sizesOf(coarsest); sizes.flash > budget_) refuse(sizes);
+
     std::vector<Prediction> predictions = predict();
     std::ranges::stable_sort(predictions, {}, [](const Prediction& p) { return std::pair(p.error, p.bytes); });
     std::vector<std::pair<double, Choice>> finalists;
@@ -67,15 +71,12 @@ class FitSearch {
       if (prediction.bytes > ceiling) continue;
       const size_t bytes = sizesOf(prediction.choice).flash;
       if (bytes <= budget_)
-        finalists.emplace_back(judge_.compare(view(prediction.choice).model()).squaredError, prediction.choice);
+        finalists.emplace_back(judge_.penalty(view(prediction.choice).model()), prediction.choice);
       else
         ceiling = std::min(ceiling, prediction.bytes) * (trials < kMostTrials / 2 ? 0.995 : 0.97);
       if (++trials == kMostTrials || finalists.size() == kMostFinalists) break;
     }
-    if (!finalists.empty()) return std::ranges::min(finalists).second;
-    const Choice smallest = std::ranges::min(predictions, {}, &Prediction::bytes).choice;
-    if (const ModelSizes sizes = sizesOf(smallest); sizes.flash > budget_) refuse(sizes);
-    return smallest;
+    return finalists.empty() ? coarsest : std::ranges::min(finalists).second;
   }
 
   Recipe recipeOf(const Choice& choice) const {
@@ -99,11 +100,12 @@ class FitSearch {
     std::vector<Weighed> weights;
     for (const Tradeoff& step : steps_[kTextureAxis]) {
       Weighed& weight = weights.emplace_back();
-      if (step.leastBytes > budget_) continue;
+      // Where a step saves under a hundredth of the budget, the one before it will do.
+      const bool isFirstOrLast = weights.size() == 1 || weights.size() == steps_[kTextureAxis].size();
+      if (step.leastBytes > budget_ || (step.leastBytes < budget_ / 100 && !isFirstOrLast)) continue;
       Recipe recipe{};
       step.apply(recipe);
-      weight = {static_cast<double>(step.leastBytes),
-                judge_.compare(bakeToView(document_, recipe).model()).squaredError};
+      weight = {static_cast<double>(step.leastBytes), judge_.penalty(bakeToView(document_, recipe).model())};
     }
     return weights;
   }
@@ -129,8 +131,7 @@ class FitSearch {
             recipe.kind == OutputKind::ShapoGfxHeader ? TextureFormat::Auto : TextureFormat::Rgba8888;
         const Product product = produce(probe, recipe, {file_});
         const BakedModel seen = recipe.bake.conventions == 0 ? product.baked : bakeToView(probe, recipe);
-        weights[axis].push_back(
-            {bytesOfAxis(product.emitted.sizes, axis), probeJudge.compare(seen.model()).squaredError});
+        weights[axis].push_back({bytesOfAxis(product.emitted.sizes, axis), probeJudge.penalty(seen.model())});
         if (step == 0) finest = product.emitted.sizes;
       }
     }

@@ -9,7 +9,7 @@
 namespace meshkiln {
 namespace {
 
-constexpr int kViewSide = 320;
+constexpr int kViewSide = 448;
 constexpr int kPicturedViews = 4;
 
 /// Towards the eye. The first few are the pictured ones.
@@ -56,6 +56,14 @@ render::Difference Judge::compare(const g3::Model& model) const {
   render::Difference sum;
   for (size_t i = 0; i < images.size(); ++i) sum += render::compareImages(references_[i], images[i]);
   return sum;
+}
+
+double Judge::penalty(const g3::Model& model) const {
+  // SSIM notices lost detail, and squared error the lost colour that SSIM is blind to. At 30 dB they weigh alike.
+  constexpr double kSquaredErrorPerSsim = 3 * 4000;
+  const render::Difference difference = compare(model);
+  return 1 - difference.ssim() +
+         difference.squaredError / std::max<double>(1, difference.pixels) / kSquaredErrorPerSsim;
 }
 
 render::Image Judge::picture(const g3::Model& model) const {

@@ -14,6 +14,9 @@ class Judge {
   /// `model` must have the reference's clips.
   render::Difference compare(const g3::Model& model) const;
 
+  /// 0 for the same pictures, and more the worse they look. Those of small, separate faults roughly add up.
+  double penalty(const g3::Model& model) const;
+
   /// A row of views of the reference, above the same views of `model`.
   render::Image picture(const g3::Model& model) const;
 

@@ -34,6 +34,7 @@ void checkCombination(const ConvertSettings& settings, OutputKind kind) {
   refuseIf(settings.shapoGfx && (settings.rowMajor || settings.shape.leftHanded || settings.shape.flipV),
            "ShapoGFX has its own conventions, so --row-major, --left-handed and --flip-v do not apply");
   refuseIf(settings.shapoGfx && settings.shape.lods > 0, "ShapoGFX has no levels of detail, so --lods does not apply");
+  refuseIf(settings.shapoGfx && settings.packIndices == true, "ShapoGFX has no packed indices");
   refuseIf(!settings.shapoGfx && settings.header.packedVertices,
            "--vertex-format is for --target shapogfx; use --compact or --quantize on");
   refuseIf(kind == OutputKind::Obj && settings.fit.bytes, "--fit is for a header or a blob");
@@ -62,7 +63,7 @@ BakeSettings bakeFor(const ConvertSettings& settings, OutputKind kind) {
   const bool compact = settings.compact;
   const bool quantize = settings.quantize.value_or(compact) && !settings.shapoGfx;
   return {.quantization = quantize ? std::optional(settings.quantization) : std::nullopt,
-          .packIndices = quantize && kind == OutputKind::Blob,
+          .packIndices = settings.packIndices.value_or(quantize && kind == OutputKind::Blob),
           .textureFormat = settings.textureFormat.value_or(compact || settings.shapoGfx ? TextureFormat::Auto
                                                                                         : TextureFormat::Lossless),
           .dither = settings.dither,

@@ -112,6 +112,9 @@ Options quantizationOptions(ConvertSettings& settings) {
   Quantization& quantization = settings.quantization;
   return {
       switchOption("quantize", "Round numbers and pack them into as few bits as they need", settings.quantize),
+      switchOption("pack-indices",
+                   "Store indices in as few bits as they need (default: as --quantize, but off in a header)",
+                   settings.packIndices),
       numberOption("position-error", "SHARE", "How far rounding may move a vertex, in model sizes (default: 0.001)",
                    quantization.positionError, 1e-7, 0.1),
       numberOption("motion-error", "SHARE", "The same for rounding and for dropping keys (default: 0.002)",

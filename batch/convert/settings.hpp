@@ -40,7 +40,7 @@ struct ConvertSettings {
 
   // Passes that `compact` or the target turns on, unless they are switched here.
   bool compact = false;
-  std::optional<bool> weld, prune, pruneAttributes, cacheOrder, quantize, reduceKeys, powerOfTwo;
+  std::optional<bool> weld, prune, pruneAttributes, cacheOrder, quantize, packIndices, reduceKeys, powerOfTwo;
   std::optional<MergeMode> merge;
   std::optional<NormalMode> normals;
   std::optional<TextureFormat> textureFormat;

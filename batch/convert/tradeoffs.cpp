@@ -23,6 +23,12 @@ size_t pixelBytes(const Document& document, TextureFormat format, const ImageLim
   return bytes;
 }
 
+/// 1024, 768, 512, 384 and so on.
+int nextSide(int side, bool powerOfTwo) {
+  const auto power = static_cast<int>(std::bit_floor(side - 1u));
+  return !powerOfTwo && power * 3 / 2 < side ? power * 3 / 2 : power;
+}
+
 std::vector<Tradeoff> textureTradeoffs(const Document& document, const Recipe& compact,
                                        const ConvertSettings& settings) {
   int longest = 0;
@@ -36,7 +42,8 @@ std::vector<Tradeoff> textureTradeoffs(const Document& document, const Recipe& c
                {TextureFormat::Auto, "16 bits a texel (--texformat auto)"},
                {TextureFormat::Smallest, "4 bits a texel where opaque, else 16 (--texformat smallest)"}};
   std::vector<Tradeoff> steps;
-  for (int side = longest; side == longest || side >= kSmallestTextureSide; side = std::bit_floor(side - 1u)) {
+  for (int side = longest; side == longest || side >= kSmallestTextureSide;
+       side = nextSide(side, compact.shape.images.powerOfTwo)) {
     const std::string size =
         side == longest ? "" : fmt::format("at most {0} pixels a side (--max-texture-size {0})", side);
     const ImageLimits limits{side, compact.shape.images.powerOfTwo};
@@ -58,12 +65,12 @@ std::vector<Tradeoff> precisionTradeoffs(const Recipe& compact) {
   if (!compact.bake.quantization)
     return {{compact.header.packedVertices ? "vertices: 16 bytes each (--vertex-format packed)" : "", [](Recipe&) {}}};
   std::vector<Tradeoff> steps;
-  for (const int bitsLost : {-4, -2, -1, 0, 1, 2, 3}) {
+  for (const int bitsLost : {-4, -3, -2, -1, 0, 1, 2, 3}) {
     Quantization coarse = *compact.bake.quantization;
     coarse.positionError = std::ldexp(coarse.positionError, bitsLost);
     coarse.texelError = std::ldexp(coarse.texelError, bitsLost);
     for (int* bits : {&coarse.normalBits, &coarse.colorBits, &coarse.weightBits})
-      *bits = std::clamp(*bits - bitsLost, 3, 16);
+      *bits = std::clamp(*bits - std::max(bitsLost, bitsLost / 2), 3, 16);
     const auto apply = [coarse](Recipe& recipe) {
       const float motionError = recipe.bake.quantization->motionError;
       recipe.bake.quantization = coarse;

@@ -28,7 +28,7 @@ struct HeaderSettings {
   bool packedVertices = false;  ///< For ShapoGFX: 16 bytes a vertex in place of 36.
 };
 
-/// A header for meshkiln's runtime. No primitive may pass kMaxStaticCount, and indices must not be packed.
+/// A header for meshkiln's runtime. No primitive may pass kMaxStaticCount.
 Emitted emitHeader(const BakedModel& baked, const HeaderSettings& settings, const LimitReporter& limits);
 
 /// A header for the ShapoGFX library. As for emitHeader(), and the model must be rigid and use that library's

@@ -128,7 +128,8 @@ class HeaderWriter : SceneWriter {
   std::string pixelsOf(size_t texture) override { return "data::" + arrayName(model_.textures[texture].array); }
 
   std::string indicesOf(const g3::PrimitiveRecord& primitive, const std::string& /*name*/) override {
-    return "data::" + arrayName(primitive.indices.array);
+    return primitive.indices.encoding == g3::Encoding::Uint16 ? "data::" + arrayName(primitive.indices.array)
+                                                              : "nullptr";
   }
 
   std::vector<Member> vertexBufferOf(const g3::PrimitiveRecord& primitive, const std::string& /*name*/) override {

@@ -40,6 +40,15 @@ void deformAtRest(const KnownModel& known, uint32_t index, render::DrawList& lis
   draw.reversed = determinant(known.rest.world[index]) < 0;
 }
 
+/// False for a hand-written primitive, even one that picks its own elements from a header's vertices.
+bool isAsGenerated(const Primitive& primitive) {
+  const Model* model = primitive.vertexBuffer->model;
+  if (model == nullptr) return false;
+  const PrimitiveRecord& record = model->primitives[primitive.vertexBuffer->primitive];
+  return (primitive.indices == nullptr || primitive.indices == model->array(record.indices.array)) &&
+         primitive.indexCount == record.indexCount && topologyOf(primitive.type) == record.topology;
+}
+
 }  // namespace detail
 
 using detail::KnownModel;
@@ -117,10 +126,7 @@ void Graphics3D::drawPrimitive(const DrawCall& call) {
   render::Draw draw{nullptr, workspace_->materialFor(call.material), call.matrix, style};
   const VertexBuffer& buffer = *call.primitive.vertexBuffer;
   const Model* model = buffer.model;
-  const bool wholeAsGenerated =
-      model != nullptr && call.primitive.indices == model->array(model->primitives[buffer.primitive].indices.array) &&
-      call.primitive.indexCount == model->primitives[buffer.primitive].indexCount;
-  if (wholeAsGenerated) {
+  if (detail::isAsGenerated(call.primitive)) {
     const KnownModel& known = workspace_->know(*model);
     draw.geometry = &known.prepared.geometry(buffer.primitive);
     const Node* node = call.node;

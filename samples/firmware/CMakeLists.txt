@@ -4,7 +4,7 @@ project(firmware LANGUAGES CXX)
 
 add_subdirectory(../.. meshkiln)  # Or find_package(meshkiln REQUIRED).
 
-meshkiln_add_model(creature MODEL ../creature.glb OPTIONS --compact)
+meshkiln_add_model(creature MODEL ../creature.glb OPTIONS --compact --pack-indices on)
 meshkiln_add_model(creature_blob MODEL ../creature.glb FORMAT blob OPTIONS --compact)
 
 add_compile_options(-Os -Wall -Wextra -Werror -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections

@@ -71,7 +71,7 @@ struct Primitive {
   PrimitiveType type;
   const VertexBuffer* vertexBuffer;
   uint16_t indexCount;
-  const uint16_t* indices;
+  const uint16_t* indices;   ///< Null in a header made with --pack-indices on. forEachElement() reads either kind.
   const Material* material;  ///< If null, the one given to setMaterial().
 };
 
@@ -146,7 +146,11 @@ constexpr Topology topologyOf(PrimitiveType type) {
 /// fans and loops unrolled. Returns the number that it left out because an index is past the vertices.
 template <class Visit>
 int forEachElement(const Primitive& primitive, Visit&& visit) {
-  if (primitive.vertexBuffer == nullptr || primitive.indices == nullptr) return 0;
+  const VertexBuffer* buffer = primitive.vertexBuffer;
+  if (buffer == nullptr || (primitive.indices == nullptr && buffer->model == nullptr)) return 0;
+  const StreamView indices = primitive.indices != nullptr
+                                 ? StreamView{primitive.indices, {0, 1, Encoding::Uint16}}
+                                 : buffer->model->view(buffer->model->primitives[buffer->primitive].indices);
   const PrimitiveType type = primitive.type;
   const auto size = static_cast<uint32_t>(topologyOf(type));
   const uint32_t advance = type == PrimitiveType::TRIANGLES || type == PrimitiveType::LINES ? size : 1;
@@ -160,8 +164,8 @@ int forEachElement(const Primitive& primitive, Visit&& visit) {
     uint16_t corners[3] = {};
     bool inRange = true;
     for (uint32_t i = 0; i < size; ++i) {
-      corners[i] = primitive.indices[at[i]];
-      inRange = inRange && corners[i] < primitive.vertexBuffer->vertexCount;
+      corners[i] = static_cast<uint16_t>(indices.integer(at[i]));
+      inRange = inRange && corners[i] < buffer->vertexCount;
     }
     if (inRange) {
       visit(static_cast<const uint16_t*>(corners));
