@@ -18,5 +18,10 @@ meshkiln_configure(meshkiln_tests)
 meshkiln_add_folders(meshkiln_tests ${test_folders})
 target_compile_options(meshkiln_tests PRIVATE -O0)
 target_link_libraries(meshkiln_tests PRIVATE meshkiln_test_support)
-add_dependencies(meshkiln_tests meshkiln)
+add_dependencies(meshkiln_tests meshkiln spin_windmill)
+
+meshkiln_add_model(fresh MODEL fixtures/version1/frozen.mkb)
+meshkiln_add_model(fresh_shapogfx MODEL fixtures/version1/frozen.mkb OPTIONS --target shapogfx --no-clips)
+target_link_libraries(meshkiln_tests PRIVATE fresh fresh_shapogfx meshkiln::shapogfx)
+
 gtest_discover_tests(meshkiln_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)

@@ -70,8 +70,14 @@ TEST(PosedObj, MatchesEveryReferencePose) {
   SKIP_WITHOUT_CORPUS();
   const nlohmann::json rows = referencePoses();
   ASSERT_GT(rows.size(), 20u);
-  for (const nlohmann::json& row : rows)
-    expectReferencePose(row, corpusDir() / row["model"].get<std::string>(), 0.001f);
+  // A model's first row is posed from its own file, and the rest from its blob, which loads much sooner.
+  const ScratchDir scratch;
+  for (const nlohmann::json& row : rows) {
+    const fs::path model = corpusDir() / row["model"].get<std::string>(), blob = scratch / model.stem().concat(".mkb");
+    const bool isFirst = !fs::exists(blob);
+    if (isFirst) runMeshkiln({"convert", model, "-o", blob, "--no-textures"});
+    expectReferencePose(row, isFirst ? model : blob, 0.001f);
+  }
 }
 
 TEST(PosedObj, CompactBlobsAreSmallAndMatchTheReferencePoses) {
