@@ -77,10 +77,12 @@ class MeshConverter {
     std::map<Topology, std::vector<uint32_t>> indices;
     for (const aiFace& face : std::span(source.mFaces, source.mFaces == nullptr ? 0 : source.mNumFaces)) {
       const std::span<const uint32_t> corners(face.mIndices, face.mNumIndices);
-      if (corners.empty()) context_.refuse(Code::MODEL_INVALID, pointer_, "a face has no corners; the file may be cut short");
+      if (corners.empty())
+        context_.refuse(Code::MODEL_INVALID, pointer_, "a face has no corners; the file may be cut short");
       if (const uint32_t last = std::ranges::max(corners); last >= positions.size())
-        context_.refuse(Code::MODEL_INVALID, pointer_,
-                        fmt::format("face {} names vertex {}, and there are {}", &face - source.mFaces, last, positions.size()));
+        context_.refuse(
+            Code::MODEL_INVALID, pointer_,
+            fmt::format("face {} names vertex {}, and there are {}", &face - source.mFaces, last, positions.size()));
       if (corners.size() >= 3)
         triangulate(corners, positions, indices[Topology::Triangles]);
       else
@@ -98,7 +100,8 @@ class MeshConverter {
     Skin& skin = result.skin;
     for (size_t i = 0; i < skin.joints.size(); ++i)
       if (skin.joints[i] == node && skin.jointFromMesh[i] == jointFromMesh) return static_cast<uint16_t>(i);
-    if (skin.joints.size() == UINT16_MAX) context_.refuse(Code::MODEL_INVALID, pointer_, "the skin has too many joints");
+    if (skin.joints.size() == UINT16_MAX)
+      context_.refuse(Code::MODEL_INVALID, pointer_, "the skin has too many joints");
     skin.joints.push_back(node);
     skin.jointFromMesh.push_back(jointFromMesh);
     return static_cast<uint16_t>(skin.joints.size() - 1);
@@ -110,7 +113,8 @@ class MeshConverter {
       if (bone->mNumWeights == 0 || bone->mWeights == nullptr) continue;
       const auto node = nodes_.find(textOf(bone->mName));
       if (node == nodes_.end()) {
-        context_.findings.add(Code::JOINT_WITHOUT_NODE, pointer_, fmt::format("there is no node \"{}\"", textOf(bone->mName)));
+        context_.findings.add(Code::JOINT_WITHOUT_NODE, pointer_,
+                              fmt::format("there is no node \"{}\"", textOf(bone->mName)));
         continue;
       }
       const uint16_t joint = jointFor(node->second, matrixOf(bone->mOffsetMatrix));

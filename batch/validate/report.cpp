@@ -42,7 +42,9 @@ std::string sentencesOf(const Finding& finding) {
   std::string place = finding.offset ? fmt::format("byte {}", *finding.offset) : finding.pointer;
   if (!place.empty()) place += ": ";
   const std::string times = finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "";
-  return printable(fmt::format("{}{}{}. {}.", place, finding.message, times, infoOf(finding.code).remedy));
+  std::string_view cause = finding.message;
+  if (cause.ends_with('.')) cause.remove_suffix(1);
+  return printable(fmt::format("{}{}{}. {}.", place, cause, times, infoOf(finding.code).remedy));
 }
 
 std::string formatReport(std::span<const ModelReport> reports, const ReportStyle& style) {

@@ -39,8 +39,9 @@ DdsLayout layoutOf(Bytes file) {
   }
   const std::string_view code = asText(file.subspan(kFourCcAt, 4));
   if (code == "DX10" && file.size() >= kDataAt + kDx10Bytes) return dx10Layout(word(kDataAt));
-  constexpr std::pair<std::string_view, int> kCodes[] = {{"DXT1", 1}, {"DXT2", 2}, {"DXT3", 2}, {"DXT4", 3}, {"DXT5", 3},
-                                                         {"ATI1", 4}, {"BC4U", 4}, {"ATI2", 5}, {"BC5U", 5}};
+  constexpr std::pair<std::string_view, int> kCodes[] = {{"DXT1", 1}, {"DXT2", 2}, {"DXT3", 2},
+                                                         {"DXT4", 3}, {"DXT5", 3}, {"ATI1", 4},
+                                                         {"BC4U", 4}, {"ATI2", 5}, {"BC5U", 5}};
   for (const auto& [name, compression] : kCodes)
     if (code == name) return {compression};
   throw imageError("this kind of DDS image is not decoded");

@@ -102,7 +102,8 @@ void warnOfRepairs(const ImportContext& context, const DiagnosticSink& warn) {
   std::vector<Finding> repairs;
   for (const Finding& finding : context.findings.list()) {
     if (finding.handling != Handling::Warn) continue;
-    const bool namesSomething = finding.code == Code::TEXTURE_UNREADABLE || finding.code == Code::FEATURE_DROPPED || finding.code == Code::POSE_APPROXIMATED ||
+    const bool namesSomething = finding.code == Code::TEXTURE_UNREADABLE || finding.code == Code::FEATURE_DROPPED ||
+                                finding.code == Code::POSE_APPROXIMATED ||
                                 finding.code == Code::TEXTURE_FORMAT_UNSUPPORTED;
     const auto first = namesSomething ? repairs.end() : std::ranges::find(repairs, finding.code, &Finding::code);
     if (first == repairs.end())

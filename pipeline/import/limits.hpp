@@ -15,8 +15,8 @@ struct InputLimits {
   uint64_t instancedElements = 200'000'000;   ///< Vertices, or triangles, counted once for each node that draws them.
   uint64_t imageSide = 16384;                 ///< Pixels.
   uint64_t decodedBytes = uint64_t{2} << 30;  ///< All geometry, keys and pixels, once unpacked.
-  uint64_t assimpSeconds = 60;  ///< Of processor time, for one file that assimp reads.
-  uint64_t assimpBytes = uint64_t{3} << 30;  ///< Of address space, likewise.
+  uint64_t assimpSeconds = 60;                ///< Of processor time, for one file that assimp reads.
+  uint64_t assimpBytes = uint64_t{3} << 30;   ///< Of address space, likewise.
 };
 
 using Limit = uint64_t InputLimits::*;

@@ -78,7 +78,8 @@ void dropTexture(const TextureJob& job, const EncodedImage& source, Document& do
 }  // namespace
 
 EncodedImage readImageFile(std::string_view reference, size_t index, ImportContext& context) {
-  EncodedImage image{std::string(reference.substr(reference.find_last_of("/\\") + 1)), fmt::format("/images/{}", index)};
+  EncodedImage image{std::string(reference.substr(reference.find_last_of("/\\") + 1)),
+                     fmt::format("/images/{}", index)};
   image.data = context.readSideFile(reference, image.pointer, image.failure).value_or(SharedBytes());
   return image;
 }

@@ -1,5 +1,6 @@
 #include "pipeline/json/item.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <nlohmann/json.hpp>
 
@@ -14,9 +15,13 @@ const Json& nullJson() {
 }  // namespace
 
 std::string pointerTo(std::string_view pointer, std::string_view key) {
-  std::string joined;
-  joined.reserve(pointer.size() + key.size() + 1);
-  joined.append(pointer) += '/';
+  const bool isPlain = std::ranges::none_of(key, [](char letter) { return letter == '~' || letter == '/'; });
+  std::string joined(pointer.size() + 1 + (isPlain ? key.size() : 0), '/');
+  std::ranges::copy(pointer, joined.begin());
+  if (isPlain) {
+    std::ranges::copy(key, joined.end() - static_cast<ptrdiff_t>(key.size()));
+    return joined;
+  }
   for (const char letter : key) {
     if (letter == '~' || letter == '/')
       joined += letter == '~' ? "~0" : "~1";

@@ -22,9 +22,10 @@ std::filesystem::path findWorker() {
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   for (const char* place : {".", MESHKILN_LIBEXEC_FROM_BIN, ".."})
     if (std::filesystem::path worker = folder / place / kWorkerName; exists(worker)) return worker;
-  throw Error(Fault::System, {.message = fmt::format("{}, which reads this format, is in neither {} nor {}", kWorkerName,
-                                                     folder.string(), (folder / MESHKILN_LIBEXEC_FROM_BIN).string()),
-                              .remedy = "Install meshkiln again"});
+  throw Error(Fault::System,
+              {.message = fmt::format("{}, which reads this format, is in neither {} nor {}", kWorkerName,
+                                      folder.string(), (folder / MESHKILN_LIBEXEC_FROM_BIN).string()),
+               .remedy = "Install meshkiln again"});
 }
 
 /// A file in memory. Unlike a pipe, it never makes either process wait for the other.
@@ -70,7 +71,8 @@ WorkerReply askWorker(Bytes file, ImportContext& context) {
     context.refuse(Code::LIMIT_EXCEEDED, "",
                    fmt::format("reading passes the assimp-seconds limit of {}", context.settings.limits.assimpSeconds));
   if (WIFSIGNALED(status))
-    context.refuse(Code::MODEL_INVALID, "", fmt::format("assimp crashed on the file ({})", strsignal(WTERMSIG(status))));
+    context.refuse(Code::MODEL_INVALID, "",
+                   fmt::format("assimp crashed on the file ({})", strsignal(WTERMSIG(status))));
   WorkerReply reply;
   if (status != 0 || !fromWire(mapOpenFile(output.descriptor()), reply))
     throw Error(Fault::System, {.file = context.path.string(),

@@ -154,7 +154,8 @@ Clip bakeTake(const Take& take, const Rig& rig, std::span<const MorphedNode> mor
     bake(rig[i].node, Scale, &g3::Transform::scale, &RigMotion::scale);
     if (rig[i].outerNode != rig[i].node) bake(rig[i].outerNode, Scale, &g3::Transform::scale, &RigMotion::outerScale);
   }
-  for (const MorphedNode& node : morphed) bakeMorphs(take, node, document.meshes[document.nodes[node.node].mesh], baker);
+  for (const MorphedNode& node : morphed)
+    bakeMorphs(take, node, document.meshes[document.nodes[node.node].mesh], baker);
   return clip;
 }
 

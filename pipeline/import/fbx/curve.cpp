@@ -99,7 +99,8 @@ class LegacyKeyReader {
         refuseCurve(graph_, "has a key of an unknown kind");
     }
     checkKeys(graph_, keys);
-    for (const size_t i : automatic) keys[i].slopeIn = keys[i].slopeOut = automaticSlope(keys, i, kTimeIndependent | kNoOvershoot, 0);
+    for (const size_t i : automatic)
+      keys[i].slopeIn = keys[i].slopeOut = automaticSlope(keys, i, kTimeIndependent | kNoOvershoot, 0);
     return keys;
   }
 
@@ -124,7 +125,8 @@ class LegacyKeyReader {
     } else if (tangent == 't' || tangent == 'd') {
       at_ += tangent == 't' ? 3 : 1;
       weightGroups = tangent == 't' ? 0 : 1;
-      graph_.context.findings.add(Code::POSE_APPROXIMATED, "/animations", "TCB tangents of FBX 6 are read as automatic");
+      graph_.context.findings.add(Code::POSE_APPROXIMATED, "/animations",
+                                  "TCB tangents of FBX 6 are read as automatic");
     } else if (tangent != 'a') {
       refuseCurve(graph_, "has a tangent of an unknown kind");
     }
@@ -170,8 +172,8 @@ double Curve::at(double seconds) const {
 
 double secondsOf(const Graph& graph, double ticks) {
   const Record& header = graph.file.root["FBXHeaderExtension"];
-  const bool hasNewClock = header["OtherFlags"]["TCDefinition"].number(0, 127) != 127 &&
-                           header["FBXHeaderVersion"].number() >= 1004;
+  const bool hasNewClock =
+      header["OtherFlags"]["TCDefinition"].number(0, 127) != 127 && header["FBXHeaderVersion"].number() >= 1004;
   return ticks / (hasNewClock ? 141'120'000.0 : 46'186'158'000.0);
 }
 

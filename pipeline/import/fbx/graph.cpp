@@ -21,7 +21,8 @@ std::string objectName(std::string_view label, bool isBinary) {
   if (isBinary) return toUtf8(label.substr(0, label.find(std::string_view("\0\1", 2))));
   const size_t separator = label.find("::");
   std::string name = toUtf8(separator == std::string_view::npos ? label : label.substr(separator + 2));
-  for (size_t at = name.find("&quot;"); at != std::string::npos; at = name.find("&quot;", at)) name.replace(at, 6, 1, '"');
+  for (size_t at = name.find("&quot;"); at != std::string::npos; at = name.find("&quot;", at))
+    name.replace(at, 6, 1, '"');
   return name;
 }
 

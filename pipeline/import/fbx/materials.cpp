@@ -51,18 +51,22 @@ void applyPhysicalProperties(const Object& material, ClassicSurface& surface) {
       if (material.property(name) != nullptr) return material.vector(name);
     return std::nullopt;
   };
-  if (const auto color = find({"Maya|baseColor", "Maya|base_color", "3dsMax|Parameters|base_color", "3dsMax|main|basecolor"}))
+  if (const auto color =
+          find({"Maya|baseColor", "Maya|base_color", "3dsMax|Parameters|base_color", "3dsMax|main|basecolor"}))
     surface.diffuse = *color * static_cast<float>(material.number("Maya|base", 1));
-  if (const auto metal = find({"Maya|metalness", "Maya|metallic", "3dsMax|Parameters|metalness", "3dsMax|main|metalness"}))
+  if (const auto metal =
+          find({"Maya|metalness", "Maya|metallic", "3dsMax|Parameters|metalness", "3dsMax|main|metalness"}))
     surface.metallic = metal->x;
-  if (const auto rough = find({"Maya|specularRoughness", "Maya|roughness", "3dsMax|Parameters|roughness", "3dsMax|main|roughness"}))
+  if (const auto rough =
+          find({"Maya|specularRoughness", "Maya|roughness", "3dsMax|Parameters|roughness", "3dsMax|main|roughness"}))
     surface.roughness = material.number("3dsMax|Parameters|roughness_inv") != 0 ? 1 - rough->x : rough->x;
 }
 
 std::string_view secondUvSetOf(const Record& geometry) {
   int sets = 0;
   for (const Record& layer : geometry.children)
-    if (layer.name == "LayerElementUV" && ++sets == 2 && layer["Name"].text() != geometry["LayerElementUV"]["Name"].text())
+    if (layer.name == "LayerElementUV" && ++sets == 2 &&
+        layer["Name"].text() != geometry["LayerElementUV"]["Name"].text())
       return layer["Name"].text();
   return {};
 }
@@ -108,13 +112,15 @@ std::vector<int> MaterialTable::slotsOf(const Object& model, const Record& geome
 
 ClassicSurface MaterialTable::convert(const Object& material, std::string_view secondUvSet) {
   const auto scaled = [&](const std::string& name, vec3f fallback) {
-    return material.vector(name + "Color", material.vector(name, fallback)) * float(material.number(name + "Factor", 1));
+    return material.vector(name + "Color", material.vector(name, fallback)) *
+           float(material.number(name + "Factor", 1));
   };
   ClassicSurface surface{scaled("Diffuse", {0.8f, 0.8f, 0.8f}), scaled("Specular", {}), scaled("Emissive", {}),
                          opacityOf(material),
                          static_cast<float>(material.number("ShininessExponent", material.number("Shininess")))};
   applyPhysicalProperties(material, surface);
-  if (graph_.file.root["Creator"].text().starts_with("Blender (stable FBX IO) - ") && material.property("Shininess") != nullptr) {
+  if (graph_.file.root["Creator"].text().starts_with("Blender (stable FBX IO) - ") &&
+      material.property("Shininess") != nullptr) {
     // Blender writes a shininess of (10 (1 - roughness))^2, and its roughness and metallic maps under Phong's names.
     surface.roughness = 1 - std::sqrt(std::max(surface.shininess, 0.0f)) / 10;
     surface.metallic = static_cast<float>(material.number("ReflectionFactor"));

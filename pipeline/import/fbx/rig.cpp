@@ -21,7 +21,8 @@ Rig listModels(const Graph& graph) {
   std::unordered_map<const Object*, std::vector<const Object*>> children;
   size_t count = 0;
   for (const Object& object : graph.objects) {
-    const bool isViewport = graph.isLegacy() && (object.name.starts_with("Producer ") || object.name == "Camera Switcher");
+    const bool isViewport =
+        graph.isLegacy() && (object.name.starts_with("Producer ") || object.name == "Camera Switcher");
     if (object.type() != "Model" || isViewport) continue;
     ++count;
     children[parentOf(object)].push_back(&object);

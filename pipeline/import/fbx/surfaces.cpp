@@ -83,7 +83,8 @@ class SurfaceReader {
     }
     for (Primitive& primitive : surfaces_.primitives) repairNormals(primitive);
     if (const size_t misses = normals_.misses + colors_.misses + uvs_[0].misses + uvs_[1].misses; misses > 0)
-      graph_.context.findings.add(Code::DATA_SKIPPED, pointer_, "a corner's normal, colour or uv is out of range", misses);
+      graph_.context.findings.add(Code::DATA_SKIPPED, pointer_, "a corner's normal, colour or uv is out of range",
+                                  misses);
     return std::move(surfaces_);
   }
 
@@ -110,9 +111,9 @@ class SurfaceReader {
     for (size_t i = first; i < end; ++i) {
       const double point = corners_[i] < 0 ? -corners_[i] - 1 : corners_[i];
       if (static_cast<size_t>(toIndex(point)) >= surfaces_.controlPoints)
-        graph_.context.refuse(Code::MODEL_INVALID, pointer_,
-                              fmt::format("polygon {} names vertex {}, and there are {}", polygon, point,
-                                          surfaces_.controlPoints));
+        graph_.context.refuse(
+            Code::MODEL_INVALID, pointer_,
+            fmt::format("polygon {} names vertex {}, and there are {}", polygon, point, surfaces_.controlPoints));
       ring_.push_back(vertexAt({i, static_cast<size_t>(point), polygon}, entry->second));
     }
     Primitive& primitive = surfaces_.primitives[entry->second];

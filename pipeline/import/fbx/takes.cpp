@@ -20,7 +20,8 @@ size_t componentOf(std::string_view name) {
 Channel readChannel(const Graph& graph, const Object& curveNode) {
   Channel channel;
   for (const Link& link : curveNode.children)
-    if (Curve& curve = channel[componentOf(link.property)]; link.object->type() == "AnimationCurve" && curve.keys.empty())
+    if (Curve& curve = channel[componentOf(link.property)];
+        link.object->type() == "AnimationCurve" && curve.keys.empty())
       curve = readCurve(graph, *link.object->record);
   for (const Record& property : curveNode["Properties70"].children) {
     Curve& curve = channel[componentOf(property.text())];
@@ -67,7 +68,8 @@ void readLegacyChannels(const Graph& graph, const Record& holder, const Object& 
       readLegacyChannels(graph, record, object, layer);
       continue;
     }
-    if (holder.text() == "Transform") name = name == "T" ? "Lcl Translation" : name == "R" ? "Lcl Rotation" : "Lcl Scaling";
+    if (holder.text() == "Transform")
+      name = name == "T" ? "Lcl Translation" : name == "R" ? "Lcl Rotation" : "Lcl Scaling";
     if (name.ends_with(" (Shape)")) name.remove_suffix(8);
     Channel& channel = layer.channels[{&object, name}];
     const auto readInto = [&](Curve& curve, const Record& source) {
@@ -98,7 +100,8 @@ void settleSpan(Take& take, ImportContext& context) {
         if (curve.keys.size() < 2) continue;
         first = std::min(first, curve.keys.front().time);
         last = std::max(last, curve.keys.back().time);
-        if (curve.extrapolates && hasSpan && (take.start < curve.keys.front().time || take.stop > curve.keys.back().time))
+        if (curve.extrapolates && hasSpan &&
+            (take.start < curve.keys.front().time || take.stop > curve.keys.back().time))
           context.findings.add(Code::POSE_APPROXIMATED, "/animations",
                                "curves hold their end values, and do not cycle or extrapolate");
       }
@@ -113,7 +116,9 @@ float weightOf(const Layer& layer, double seconds) {
 }
 
 vec3f raised(vec3f scale, float power) {
-  const auto raise = [&](float value) { return std::copysign(std::pow(std::fabs(value), power), power > 0 ? value : 1); };
+  const auto raise = [&](float value) {
+    return std::copysign(std::pow(std::fabs(value), power), power > 0 ? value : 1);
+  };
   return {raise(scale.x), raise(scale.y), raise(scale.z)};
 }
 
@@ -136,8 +141,8 @@ quatf rotationOf(vec3f degrees, RotationOrder order) {
     const double half = (axis == 'x' ? degrees.x : axis == 'y' ? degrees.y : degrees.z) * (std::numbers::pi / 360);
     if (half == 0) continue;
     const auto sine = static_cast<float>(std::sin(half));
-    rotation = quatf{axis == 'x' ? sine : 0, axis == 'y' ? sine : 0, axis == 'z' ? sine : 0, float(std::cos(half))} *
-               rotation;
+    rotation =
+        quatf{axis == 'x' ? sine : 0, axis == 'y' ? sine : 0, axis == 'z' ? sine : 0, float(std::cos(half))} * rotation;
   }
   return rotation;
 }

@@ -20,7 +20,8 @@ std::string ddsFile(const std::string& fourCc, const std::string& data) {
 
 TEST(DecodeImage, ReadsDdsBmpAndTgaAndRefusesThemCutShort) {
   const std::string redToBlue = "\x00\xf8\x1f\x00\x08\0\0\0"s;  // Red, then a third of the way to blue.
-  const std::string bmp = withWords("BM" + std::string(52, 0), {{10, 54}, {14, 40}, {18, 2}, {22, 1}, {26, 1 | 24 << 16}});
+  const std::string bmp =
+      withWords("BM" + std::string(52, 0), {{10, 54}, {14, 40}, {18, 2}, {22, 1}, {26, 1 | 24 << 16}});
   const std::pair<std::string, std::vector<uint8_t>> cases[] = {
       {ddsFile("DXT1", redToBlue), {255, 0, 0, 255, 170, 0, 85, 255}},
       {ddsFile("DXT1", "\x1f\x00\x00\xf8\x0c\0\0\0"s), {0, 0, 255, 255, 0, 0, 0, 0}},

@@ -16,7 +16,9 @@ class Fbx : public testing::Test {
   static constexpr uint32_t kStep = 0x2, kLinear = 0x4, kUser = 0x408, kAuto = 0x6108, kWeighted = 0x3000408;
 
   void fill(const std::string& slot, const std::string& lines) { text.insert(text.find(';' + slot), lines + '\n'); }
-  void set(const char* slot, const char* name, int value) { fill(slot, fmt::format(R"(P: "{}","","","",{})", name, value)); }
+  void set(const char* slot, const char* name, int value) {
+    fill(slot, fmt::format(R"(P: "{}","","","",{})", name, value));
+  }
   void set(const char* slot, const char* name, vec3f v) {
     fill(slot, fmt::format(R"(P: "{}","","","",{},{},{})", name, v.x, v.y, v.z));
   }
@@ -143,7 +145,8 @@ TEST_F(Fbx, SkinsLinearlyOrByDualQuaternions) {
                      })");
   for (const int bone : {1, 6}) {
     fill("OBJECTS", fmt::format(R"(Deformer: 2{}, "", "Cluster" {{ Indexes: 0,1,2,3 Weights: 0.5,0.5,0.5,0.5
-                                   Transform: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }})", bone));
+                                   Transform: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1 }})",
+                                bone));
     fill("LINKS", fmt::format(R"(C: "OO",2{0},7 C: "OO",{0},2{0})", bone));
   }
   fill("LINKS", R"(C: "OO",7,3)");
@@ -162,7 +165,9 @@ TEST_F(Fbx, TakesClipsFromAFileWithoutAMesh) {
 }
 
 TEST_F(Fbx, NamesWhatItCannotReadOrPose) {
-  const auto outcome = [&] { return runMeshkiln({"convert", scratch.write("a.fbx", text), "-o", scratch / "a.obj"}).err; };
+  const auto outcome = [&] {
+    return runMeshkiln({"convert", scratch.write("a.fbx", text), "-o", scratch / "a.obj"}).err;
+  };
   fill("OBJECTS", R"(Constraint: 9, "Constraint::Aim", "Aim" { })");
   EXPECT_THAT(outcome(), testing::HasSubstr("warning: the constraint \"Aim\""));
   text.replace(text.find("0,1,2,-4"), 8, "0,1,2,-9");

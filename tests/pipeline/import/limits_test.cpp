@@ -33,7 +33,8 @@ TEST(Truncation, OurOwnReadersRefuseEveryCut) {
 TEST(Truncation, FormatsThatStateTheirLengthAreRefusedThroughAssimpToo) {
   for (const char* name : {"quad.ply", "quad.dae", "quad.stl"})
     EXPECT_EQ(cutsAccepted(name, readFile(sourceDir() / "tests/fixtures/formats" / name), 12, 16), 0u) << name;
-  for (const std::string name : {"3DS/fels.3ds", "STL/Spider_binary.stl", "PLY/cube_binary.ply", "X/test_cube_compressed.x"})
+  for (const std::string name :
+       {"3DS/fels.3ds", "STL/Spider_binary.stl", "PLY/cube_binary.ply", "X/test_cube_compressed.x"})
     EXPECT_EQ(cutsAccepted(name, readFile("/usr/share/assimp/models/" + name), 8), 0u) << name;
 }
 
@@ -58,12 +59,17 @@ TEST(Limits, ASmallFileCannotAskForMuch) {
     EXPECT_THAT(refusalOfBytes(name, bytes), testing::HasSubstr(cause));
   };
   expectRefusal("a.gltf", std::string(100'000, '['), "json-depth");
-  expectRefusal("a.gltf", editedTriangle(R"({"/accessors/13": {"componentType": 5126, "type": "MAT4", "count": 4e9}})"), "elements");
-  expectRefusal("a.gltf", editedTriangle(R"({"/accessors/13": {"componentType": 5126, "type": "MAT4", "count": 9e7}})"), "decoded-bytes");
+  expectRefusal("a.gltf", editedTriangle(R"({"/accessors/13": {"componentType": 5126, "type": "MAT4", "count": 4e9}})"),
+                "elements");
+  expectRefusal("a.gltf", editedTriangle(R"({"/accessors/13": {"componentType": 5126, "type": "MAT4", "count": 9e7}})"),
+                "decoded-bytes");
   expectRefusal("a.gltf", editedTriangle(R"({"/extensionsUsed/1": "EXT_mesh_gpu_instancing",
     "/accessors/13": {"componentType": 5126, "type": "VEC3", "count": 5e7},
-    "/nodes/0/extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 13}}}})"), "nodes limit");
-  expectRefusal("a.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 90000000\nproperty float x\nend_header\n", "too short");
+    "/nodes/0/extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 13}}}})"),
+                "nodes limit");
+  expectRefusal("a.ply",
+                "ply\nformat binary_little_endian 1.0\nelement vertex 90000000\nproperty float x\nend_header\n",
+                "too short");
   expectRefusal("a.x", "xof 0303txt 0032\nMesh { 2000000000; 0;0;0;; }", "elements");
   expectRefusal("a.off", "OFF\n2000000000 1 0\n", "elements");
   std::string nested;

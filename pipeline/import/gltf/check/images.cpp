@@ -54,8 +54,8 @@ const MediaType* checkImageData(Asset& asset, const Item& image, EncodedImage& e
   const ImageHeader header = probeImage(encoded.data.bytes);
   const MediaType* type = mediaTypeWith(&MediaType::format, header.format);
   const std::string_view uri = image["uri"].text();
-  if (uri.starts_with("data:") &&
-      (type == nullptr || encoded.data.bytes.size() < kShortestImage || lowerCase(uri.substr(5, uri.find_first_of(";,") - 5)) != type->name)) {
+  if (uri.starts_with("data:") && (type == nullptr || encoded.data.bytes.size() < kShortestImage ||
+                                   lowerCase(uri.substr(5, uri.find_first_of(";,") - 5)) != type->name)) {
     asset.report(Code::INVALID_URI, image["uri"], "the data URI's media type is not that of its data");
     encoded.isReported = true;
     return nullptr;
@@ -77,7 +77,8 @@ const MediaType* checkImageData(Asset& asset, const Item& image, EncodedImage& e
   if (!isEnabled(asset, type))
     asset.report(Code::IMAGE_NON_ENABLED_MIME_TYPE, image, "{} needs {}", type->name, type->extension);
   if (const Item declared = image["mimeType"]; declared && declared.text() != type->name)
-    asset.report(Code::IMAGE_MIME_TYPE_INVALID, uri.starts_with("data:") ? image["uri"] : image, "the data is {}, not {:.80}", type->name, declared.text());
+    asset.report(Code::IMAGE_MIME_TYPE_INVALID, uri.starts_with("data:") ? image["uri"] : image,
+                 "the data is {}, not {:.80}", type->name, declared.text());
   if (!std::has_single_bit(unsigned(header.width)) || !std::has_single_bit(unsigned(header.height)))
     asset.report(Code::IMAGE_NPOT_DIMENSIONS, image, "the image is {}x{}", header.width, header.height);
   if (header.hasExtraFeatures)
