@@ -65,12 +65,14 @@ std::vector<Tradeoff> precisionTradeoffs(const Recipe& compact) {
   if (!compact.bake.quantization)
     return {{compact.header.packedVertices ? "vertices: 16 bytes each (--vertex-format packed)" : "", [](Recipe&) {}}};
   std::vector<Tradeoff> steps;
-  for (const int bitsLost : {-4, -3, -2, -1, 0, 1, 2, 3}) {
+  for (int bitsLost = -1; bitsLost <= 6; ++bitsLost) {
+    // By default positions have three bits more to spare than the other attributes.
+    const int otherBitsLost = bitsLost < 0 ? -2 : bitsLost == 0 ? -1 : std::max(0, bitsLost - 3);
     Quantization coarse = *compact.bake.quantization;
     coarse.positionError = std::ldexp(coarse.positionError, bitsLost);
-    coarse.texelError = std::ldexp(coarse.texelError, bitsLost);
+    coarse.texelError = std::ldexp(coarse.texelError, otherBitsLost);
     for (int* bits : {&coarse.normalBits, &coarse.colorBits, &coarse.weightBits})
-      *bits = std::clamp(*bits - std::max(bitsLost, bitsLost / 2), 3, 16);
+      *bits = std::clamp(*bits - otherBitsLost, 3, 16);
     const auto apply = [coarse](Recipe& recipe) {
       const float motionError = recipe.bake.quantization->motionError;
       recipe.bake.quantization = coarse;
@@ -104,7 +106,7 @@ std::vector<Tradeoff> motionTradeoffs(const Document& document, const Recipe& co
                                       const ConvertSettings& settings) {
   if (document.clips.empty() || (!compact.shape.keyError && !compact.bake.quantization)) return {{"", [](Recipe&) {}}};
   std::vector<Tradeoff> steps;
-  for (int doublings = -4; doublings <= 3; ++doublings) {
+  for (int doublings = -3; doublings <= 4; ++doublings) {
     const float error = std::ldexp(settings.quantization.motionError, doublings);
     const auto apply = [error](Recipe& recipe) {
       if (recipe.shape.keyError) recipe.shape.keyError = error;

@@ -26,10 +26,10 @@ enum class Dither : uint8_t { None, Diffusion, Pattern };
 
 /// How coarsely numbers may be stored.
 struct Quantization {
-  float positionError = 0.001f;  ///< The farthest that rounding moves a vertex, as a fraction of the model's size.
-  float motionError = 0.002f;    ///< The same, for the rounding of animation keys.
-  int normalBits = 8;            ///< For each of two octahedral coordinates.
-  float texelError = 0.25f;      ///< The farthest that rounding moves a texture coordinate, in texels.
+  float positionError = 0.0001f;  ///< The farthest that rounding moves a vertex, as a fraction of the model's size.
+  float motionError = 0.001f;     ///< The same, for the rounding of animation keys.
+  int normalBits = 8;             ///< For each of two octahedral coordinates.
+  float texelError = 0.25f;       ///< The farthest that rounding moves a texture coordinate, in texels.
   int colorBits = 8;
   int weightBits = 7;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "pipeline/core/srgb.hpp"
 #include "pipeline/import/mmd/model.hpp"
 #include "pipeline/import/textures.hpp"
 
@@ -81,10 +82,7 @@ std::array<size_t, 3> surveyAlpha(const Primitive& primitive, const Image& image
 
 }  // namespace
 
-float linearFromShown(float level) {
-  const double shown = saturate(level);
-  return static_cast<float>(shown <= 0.04045 ? shown / 12.92 : std::pow((shown + 0.055) / 1.055, 2.4));
-}
+float linearFromShown(float level) { return linearFromSrgb(saturate(level)); }
 
 void addMaterials(const Model& model, Document& document, ImportContext& context) {
   context.reserveDecoded(model.materials.size() * sizeof(meshkiln::Material), "/materials");

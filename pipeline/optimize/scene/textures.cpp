@@ -5,14 +5,11 @@
 #include <cmath>
 #include <new>
 
+#include "pipeline/core/srgb.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {
 namespace {
-
-float linearFromSrgb(double level) {
-  return static_cast<float>(level <= 0.04045 ? level / 12.92 : std::pow((level + 0.055) / 1.055, 2.4));
-}
 
 /// The mean of a map's red, green and blue, in linear light if it holds colour. White if there is no such map.
 vec3f averageOf(const Document& document, const Material& material, g3::MapRole role) {
@@ -32,6 +29,17 @@ vec3f averageOf(const Document& document, const Material& material, g3::MapRole 
   return {mean(0), mean(1), mean(2)};
 }
 
+/// 1 unless the material blends with its base colour map.
+float averageOpacity(const Document& document, const Material& material) {
+  const int index = material.map(g3::MapRole::BaseColor).image;
+  if (material.surface.alphaMode != g3::AlphaMode::Blend || index == kNone || document.images[index].rgba.empty())
+    return 1;
+  const std::vector<uint8_t>& rgba = document.images[index].rgba;
+  double sum = 0;
+  for (size_t i = 3; i < rgba.size(); i += 4) sum += rgba[i];
+  return static_cast<float>(sum * 4 / 255 / static_cast<double>(rgba.size()));
+}
+
 /// A tie goes to the smaller.
 int nearestPowerOfTwo(int side) {
   const auto below = static_cast<int>(std::bit_floor(static_cast<unsigned>(side)));
@@ -47,7 +55,7 @@ void dropTextures(Document& document) {
     const auto average = [&](MapRole role) { return averageOf(document, material, role); };
     const vec3f color = average(MapRole::BaseColor), finish = average(MapRole::MetallicRoughness);
     surface.baseColor = {surface.baseColor.r * color.x, surface.baseColor.g * color.y, surface.baseColor.b * color.z,
-                         surface.baseColor.a};
+                         surface.baseColor.a * averageOpacity(document, material)};
     surface.roughness *= finish.y;
     surface.metallic *= finish.z;
     surface.emissive = surface.emissive * average(MapRole::Emissive);

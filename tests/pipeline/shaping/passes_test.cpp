@@ -132,6 +132,17 @@ TEST(Passes, ARigidCopyKeepsThePoseThatItWasFrozenIn) {
   }
 }
 
+TEST(Passes, DroppedTexturesLeaveTheirAverageColourAndOpacity) {
+  Document document{.materials = {{"", {.alphaMode = g3::AlphaMode::Blend}}},
+                    .images = {{"", 2, 1, {255, 0, 0, 255, 0, 0, 255, 0}}}};
+  document.materials[0].map(g3::MapRole::BaseColor).image = 0;
+  dropTextures(document);
+  const colorf color = document.materials[0].surface.baseColor;
+  EXPECT_NEAR(color.r, 1, 0.01f);
+  EXPECT_NEAR(color.b, 0, 0.01f) << "what cannot be seen has no colour";
+  EXPECT_FLOAT_EQ(color.a, 0.5f);
+}
+
 TEST(Passes, MakeTheNormalsAndTangentsOfAPlane) {
   for (const float direction : {1.0f, -1.0f}) {
     Primitive grid = flatGrid(2);
