@@ -12,7 +12,7 @@ std::string quotedName(const Facts& name) { return name.dump(-1, ' ', false, Fac
 
 std::string labelOf(const Facts& list, size_t index) {
   const Facts& name = list[index].is_string() ? list[index] : list[index]["name"];
-  return name == "" ? std::to_string(index) : fmt::format("{} {}", index, quotedName(name));
+  return name.get<std::string>().empty() ? std::to_string(index) : fmt::format("{} {}", index, quotedName(name));
 }
 
 std::string counted(const Facts& count, std::string_view one, std::string_view many = {}) {

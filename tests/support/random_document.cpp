@@ -153,7 +153,8 @@ testing::AssertionResult sameElements(const std::vector<Element>& expected, std:
   const auto isNear = [allowed = tolerance * length(high - low)](vec3f a, vec3f b) { return length(a - b) <= allowed; };
   for (const Element& wanted : expected) {
     const auto match = std::ranges::find_if(actual, [&](Element& candidate) {
-      for (size_t turn = 0; turn < candidate.size(); ++turn, std::ranges::rotate(candidate, candidate.begin() + 1))
+      for (size_t turn = 0; turn < candidate.size();
+           ++turn, std::rotate(candidate.begin(), candidate.begin() + 1, candidate.end()))
         if (std::ranges::equal(wanted, candidate, isNear)) return true;
       return false;
     });

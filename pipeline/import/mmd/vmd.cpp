@@ -11,7 +11,8 @@ template <class Key>
 void tidyKeys(std::vector<Key>& keys, uint32_t& lastFrame) {
   std::ranges::reverse(keys);
   std::ranges::stable_sort(keys, {}, &Key::frame);
-  keys.erase(std::ranges::unique(keys, {}, &Key::frame).begin(), keys.end());
+  const auto sameFrame = [](const Key& a, const Key& b) { return a.frame == b.frame; };
+  keys.erase(std::unique(keys.begin(), keys.end(), sameFrame), keys.end());
   if (!keys.empty()) lastFrame = std::max(lastFrame, keys.back().frame);
 }
 

@@ -103,7 +103,7 @@ constexpr mat4f transformOf(const Node& node) {
 
 inline Color packColor(colorf color) {
   const auto level = [](float value) {
-    return static_cast<Color>((value < 1 ? value > 0 ? value : 0 : 1) * 255 + 0.5f);
+    return static_cast<Color>(std::lround((value < 1 ? value > 0 ? value : 0 : 1) * 255));
   };
   return level(color.a) << 24 | level(color.r) << 16 | level(color.g) << 8 | level(color.b);
 }

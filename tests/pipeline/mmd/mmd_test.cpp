@@ -67,7 +67,7 @@ void expectSoundLegs(const Dancer& dancer, const HostPose& pose, float tolerance
 VmdKeys generatedWalk() {
   VmdKeys walk;
   for (uint32_t frame = 0; frame <= 120; frame += 10) {
-    const auto tenth = static_cast<float>(frame / 10);
+    const auto tenth = static_cast<float>(frame) / 10;
     walk.bones.push_back({"センター", frame, {0, frame % 20 == 0 ? -1.5f : -1.2f, -1.5f * tenth}});
     for (const uint32_t late : {0, 20}) {
       const uint32_t phase = (frame + late) % 40, strides = (frame + late) / 40;
