@@ -13,7 +13,7 @@ namespace {
 std::vector<const aiNode*> convertNodes(const aiScene& scene, Document& document, ImportContext& context) {
   std::vector<const aiNode*> sources = {scene.mRootNode};
   for (size_t i = 0; i < sources.size(); ++i) {
-    Node& node = document.nodes.emplace_back(textOf(sources[i]->mName));
+    Node& node = document.nodes.emplace_back(Node{textOf(sources[i]->mName)});
     if (const mat4f matrix = matrixOf(sources[i]->mTransformation); !(matrix == mat4f::identity()))
       node.matrix = matrix;
     for (const aiNode* child : std::span(sources[i]->mChildren, sources[i]->mNumChildren)) {

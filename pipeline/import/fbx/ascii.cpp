@@ -92,7 +92,7 @@ class AsciiParser {
     if (depth == kDeepestRecord) fail("records nest too deeply");
     context_.reserveDecoded(sizeof(Record), "");
     at_ += name.size() + 1;
-    Record& record = parent.children.emplace_back(name);
+    Record& record = parent.children.emplace_back(Record{name});
     const std::optional<size_t> length = readValues(record);
     if (at_ == text_.size() && record.texts.empty() && record.numbers.empty()) fail("the file is cut short");
     if (at_ == text_.size() || text_[at_] != '{') return;

@@ -98,7 +98,7 @@ class BinaryParser {
     if (end < at_ || valueBytes > end - at_ || values > valueBytes) fail("a record's lengths do not agree");
     if (depth == kDeepestRecord) fail("records nest too deeply");
     context_.reserveDecoded(sizeof(Record) + values * sizeof(std::string_view), "");
-    Record& record = parent.children.emplace_back(name);
+    Record& record = parent.children.emplace_back(Record{name});
     const uint64_t valuesEnd = at_ + valueBytes;
     for (uint64_t i = 0; i < values; ++i) readValue(record);
     if (at_ > valuesEnd) fail("a record's values pass their end");

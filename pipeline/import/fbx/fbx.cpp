@@ -127,7 +127,7 @@ class Converter {
     if (mesh.binding.joints.empty()) return;
     graph_.context.reserveDecoded(mesh.binding.joints.size() * sizeof(mat4f), "/skins");
     node.skin = static_cast<int>(document_.skins.size());
-    Skin& skin = document_.skins.emplace_back(object.name);
+    Skin& skin = document_.skins.emplace_back(Skin{object.name});
     for (size_t i = 0; i < mesh.binding.joints.size(); ++i) {
       const auto joint = nodeOf_.find(mesh.binding.joints[i]);
       skin.joints.push_back(joint == nodeOf_.end() ? model.node : joint->second);

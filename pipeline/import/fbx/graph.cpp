@@ -90,8 +90,8 @@ void Graph::readObjects() {
   for (const Record& record : file.root["Objects"].children) {
     if (record.texts.empty()) continue;
     context.reserveDecoded(sizeof(Object), "");
-    Object& object =
-        objects.emplace_back(&record, objectName(record.text(), file.isBinary), record.text(1), propertiesOf(record));
+    Object& object = objects.emplace_back(
+        Object{&record, objectName(record.text(), file.isBinary), record.text(1), propertiesOf(record)});
     if (const auto found = templates_.find(record.name); found != templates_.end()) object.defaults = &found->second;
     byKey_.try_emplace(keyOf(record, 0, 0), &object);
   }

@@ -138,7 +138,8 @@ TEST(Polygon, TrianglesCoverAConcaveOutlineOnceFromAnyStart) {
   const std::vector<vec3f> comb = {{0, 0, 0}, {5, 0, 0}, {5, 3, 0}, {4, 3, 0}, {4, 1, 0}, {3, 1, 0},
                                    {3, 3, 0}, {2, 3, 0}, {2, 1, 0}, {1, 1, 0}, {1, 3, 0}, {0, 3, 0}};
   std::vector<uint32_t> corners = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
-  for (size_t start = 0; start < corners.size(); ++start, std::ranges::rotate(corners, corners.begin() + 1)) {
+  for (size_t start = 0; start < corners.size(); ++start) {
+    std::rotate(corners.begin(), corners.begin() + 1, corners.end());
     std::vector<uint32_t> t;
     triangulate(corners, comb, t);
     float area = 0;

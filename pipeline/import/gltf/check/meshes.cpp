@@ -125,7 +125,7 @@ class MeshChecker {
     const Accessor* positions = asset_.accessor(attributes["POSITION"]);
     size_t vertices = positions == nullptr ? 0 : positions->count;
     std::vector<std::string> names = attributes.keys();
-    std::ranges::stable_partition(names, [](const std::string& name) { return name == "POSITION"; });
+    std::stable_partition(names.begin(), names.end(), [](const std::string& name) { return name == "POSITION"; });
     for (const std::string& name : names) {
       const Item reference = attributes[name];
       const Accessor* accessor = checkVertexAccessor(name, reference, false);

@@ -36,7 +36,7 @@ Track convertTrack(Asset& asset, const tinygltf::AnimationChannel& channel, cons
 
 void convertClips(Asset& asset, const tinygltf::Model& model, Document& document) {
   for (const tinygltf::Animation& animation : model.animations) {
-    Clip& clip = document.clips.emplace_back(animation.name);
+    Clip& clip = document.clips.emplace_back(Clip{animation.name});
     for (const tinygltf::AnimationChannel& channel : animation.channels) {
       Track track = convertTrack(asset, channel, animation.samplers[channel.sampler]);
       clip.duration = std::max(clip.duration, track.times.back());

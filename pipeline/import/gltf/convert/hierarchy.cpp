@@ -135,7 +135,7 @@ void convertHierarchy(Asset& asset, const tinygltf::Model& model, Document& docu
   for (const tinygltf::Camera& camera : model.cameras) document.cameras.push_back(convertCamera(camera));
   for (const tinygltf::Light& light : model.lights) document.lights.push_back(convertLight(light));
   for (const tinygltf::Scene& scene : model.scenes) {
-    std::vector<int>& roots = document.scenes.emplace_back(scene.name).roots;
+    std::vector<int>& roots = document.scenes.emplace_back(Scene{scene.name}).roots;
     std::set<int> seen;
     std::ranges::copy_if(scene.nodes, std::back_inserter(roots), [&](int root) { return seen.insert(root).second; });
   }

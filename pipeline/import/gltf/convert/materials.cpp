@@ -206,7 +206,7 @@ std::vector<UvSources> convertMaterials(Asset& asset, const tinygltf::Model& mod
   std::vector<UvSources> uvSources;
   for (const tinygltf::Material& source : model.materials) {
     const Item item = asset.root()["materials"].at(static_cast<int>(document.materials.size()));
-    Material& material = document.materials.emplace_back(source.name, coreSurface(source));
+    Material& material = document.materials.emplace_back(Material{source.name, coreSurface(source)});
     if (item["extensions"]) extendSurface(item, material.surface);
     uvSources.push_back(convertMaps(asset, model, item, material));
   }

@@ -42,8 +42,12 @@ void copyFaces(Asset& asset, const Item& reference, const draco::Mesh& mesh) {
   Accessor& accessor = asset.accessors[reference.index()];
   accessor = {Component::U32, false, 1, 1};
   uint8_t* out = resetAccessor(asset, reference, size_t{3} * mesh.num_faces());
-  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face, out += sizeof(draco::Mesh::Face))
-    std::memcpy(out, mesh.face(face).data(), sizeof(draco::Mesh::Face));
+  for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
+    for (const draco::PointIndex& corner : mesh.face(face)) {
+      const uint32_t index = corner.value();
+      out = std::copy_n(reinterpret_cast<const uint8_t*>(&index), sizeof index, out);
+    }
+  }
 }
 
 /// Returns the fault, or nothing.

@@ -107,7 +107,7 @@ void readBuffers(Asset& asset) {
 
 void readImages(Asset& asset) {
   for (const Item& image : asset.root()["images"].items()) {
-    EncodedImage& encoded = asset.images.emplace_back(std::string(image["name"].text()), image.pointer());
+    EncodedImage& encoded = asset.images.emplace_back(EncodedImage{std::string(image["name"].text()), image.pointer()});
     const int view = image["bufferView"].index();
     if (const Item uri = image["uri"]) {
       Resource resource = readUri(asset, uri);
