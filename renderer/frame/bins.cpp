@@ -7,24 +7,11 @@ namespace {
 
 constexpr uint32_t kChunkTriangles = 4096;
 
-/// A rectangle of tiles, inclusive.
-struct TileRect {
-  uint8_t left, top, right, bottom;
-
-  template <class Visit>
-  void forEach(int tilesAcross, Visit visit) const {
-    if (left == right && top == bottom) return visit(top * tilesAcross + left);
-    for (int y = top; y <= bottom; ++y)
-      for (int x = left; x <= right; ++x) visit(y * tilesAcross + x);
-  }
-};
-static_assert(kMaxFrameSide / kTileSide <= 256);
-
-TileRect tilesTouched(const ScreenTriangle& triangle, const Viewport& viewport) {
-  const PixelRect pixels = pixelsTouched(triangle, viewport.samples);
-  const auto tileOf = [](int pixel, int size) { return uint8_t(std::clamp(pixel, 0, size - 1) >> kTileBits); };
-  return {tileOf(pixels.left, viewport.width), tileOf(pixels.top, viewport.height),
-          tileOf(pixels.right, viewport.width), tileOf(pixels.bottom, viewport.height)};
+template <class Visit>
+inline void forEachTile(TileRect rect, int tilesAcross, Visit visit) {
+  if (rect.left == rect.right && rect.top == rect.bottom) return visit(rect.top * tilesAcross + rect.left);
+  for (int y = rect.top; y <= rect.bottom; ++y)
+    for (int x = rect.left; x <= rect.right; ++x) visit(y * tilesAcross + x);
 }
 
 }  // namespace
@@ -33,13 +20,11 @@ void Bins::Chunk::sortIntoTiles(const Viewport& viewport) {
   runs.clear();
   if (triangles.empty()) return;
   const int tilesAcross = viewport.tilesAcross();
-  Buffer<TileRect> rects(triangles.size());
   std::vector<uint32_t> cursors(viewport.tileCount());
   std::vector<int> touched;
   size_t total = 0;
-  for (size_t i = 0; i < triangles.size(); ++i) {
-    rects[i] = tilesTouched(triangles[i], viewport);
-    rects[i].forEach(tilesAcross, [&](int tile) {
+  for (const ScreenTriangle& triangle : triangles) {
+    forEachTile(triangle.tiles, tilesAcross, [&](int tile) {
       if (cursors[tile]++ == 0) touched.push_back(tile);
       ++total;
     });
@@ -52,7 +37,7 @@ void Bins::Chunk::sortIntoTiles(const Viewport& viewport) {
     start += count;
   }
   for (uint32_t i = 0; i < triangles.size(); ++i)
-    rects[i].forEach(tilesAcross, [&](int tile) { order[cursors[tile]++] = i; });
+    forEachTile(triangles[i].tiles, tilesAcross, [&](int tile) { order[cursors[tile]++] = i; });
 }
 
 size_t Bins::planChunks(std::span<const PassDraw> draws) {

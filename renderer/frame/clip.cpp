@@ -86,17 +86,21 @@ void clipTriangle(const g3::vec4f (&clip)[3], const PassDraw& draw, uint32_t dra
     if (area < 0) std::swap(b, c);
     const double toB = double{b.depth} - a.depth, toC = double{c.depth} - a.depth;
     const auto size = static_cast<double>(std::abs(area));
-    const ScreenTriangle triangle{{a.x, b.x, c.x},
-                                  {a.y, b.y, c.y},
-                                  a.depth,
-                                  static_cast<float>((toB * (c.y - a.y) - toC * (b.y - a.y)) / size),
-                                  static_cast<float>((toC * (b.x - a.x) - toB * (c.x - a.x)) / size),
-                                  drawIndex,
-                                  index};
+    ScreenTriangle triangle{{a.x, b.x, c.x},
+                            {a.y, b.y, c.y},
+                            a.depth,
+                            static_cast<float>((toB * (c.y - a.y) - toC * (b.y - a.y)) / size),
+                            static_cast<float>((toC * (b.x - a.x) - toB * (c.x - a.x)) / size),
+                            drawIndex,
+                            (area < 0) == draw.mirrored,
+                            index};
     const PixelRect pixels = pixelsTouched(triangle, viewport.samples);
-    if (std::max(pixels.left, 0) <= std::min(pixels.right, viewport.width - 1) &&
-        std::max(pixels.top, 0) <= std::min(pixels.bottom, viewport.height - 1))
-      out.push_back(triangle);
+    const PixelRect inside{std::max(pixels.left, 0), std::max(pixels.top, 0),
+                           std::min(pixels.right, viewport.width - 1), std::min(pixels.bottom, viewport.height - 1)};
+    if (inside.left > inside.right || inside.top > inside.bottom) continue;
+    triangle.tiles = {uint8_t(inside.left >> kTileBits), uint8_t(inside.top >> kTileBits),
+                      uint8_t(inside.right >> kTileBits), uint8_t(inside.bottom >> kTileBits)};
+    out.push_back(triangle);
   }
 }
 

@@ -76,14 +76,25 @@ struct PassDraw : PosedDraw {
   ShadeFunction shade = nullptr;
 };
 
-/// Wound so that its edge functions are positive inside.
+/// A rectangle of tiles, inclusive.
+struct TileRect {
+  uint8_t left, top, right, bottom;
+};
+static_assert(kMaxFrameSide / kTileSide <= 256);
+
+/// Wound so that its edge functions are positive inside. Kernels load it as three groups of four words.
 struct ScreenTriangle {
   int32_t x[3], y[3];          ///< Subpixels from the frame's top left corner.
   float depth;                 ///< At vertex 0.
   float depthPerX, depthPerY;  ///< For each subpixel.
-  uint32_t draw;
-  uint32_t index;  ///< Of the triangle in its geometry.
+  uint32_t draw : 31;
+  uint32_t back : 1;  ///< Its back is seen, so it is likely to be hidden.
+  uint32_t index;     ///< Of the triangle in its geometry.
+  TileRect tiles;
 };
+
+/// From a pixel's edge to its nearest sample, in subpixels.
+constexpr int sampleMargin(int samples) { return samples == 1 ? 128 : 32; }
 
 /// Pixels that may have a sample inside a triangle, inclusive.
 struct PixelRect {
@@ -92,7 +103,7 @@ struct PixelRect {
 
 constexpr PixelRect pixelsTouched(const ScreenTriangle& triangle, int samples) {
   const auto& [x, y] = std::tie(triangle.x, triangle.y);
-  const int margin = samples == 1 ? 128 : 32;  // From a pixel's edge to its nearest sample.
+  const int margin = sampleMargin(samples);
   return {(std::min({x[0], x[1], x[2]}) + margin - 1) >> kSubpixelBits,
           (std::min({y[0], y[1], y[2]}) + margin - 1) >> kSubpixelBits,
           (std::max({x[0], x[1], x[2]}) - margin) >> kSubpixelBits,
@@ -116,9 +127,9 @@ inline constexpr int kColorOne = 255 * 16;
 /// Fragments of one draw in one tile, ordered by slot. Every slot has at least one, so the lanes of a vector of
 /// fragments find their triangles within one vector of slots.
 struct Batch {
-  static constexpr int kMaxTriangles = 64;
-  static constexpr int kFullFragments = 512;  ///< No triangle is added past this; one may add a whole tile.
-  static constexpr int kCapacity = kFullFragments + kTilePixels + 2 * kMaxLanes;
+  static constexpr int kMaxTriangles = 128;
+  static constexpr int kFullFragments = 1024;  ///< No block is added past this.
+  static constexpr int kCapacity = kFullFragments + 2 * kMaxLanes;
 
   const PassDraw* draw = nullptr;
   int tileX = 0, tileY = 0;  ///< In pixels.

@@ -3,24 +3,26 @@
 
 #include "renderer/frame/bins.hpp"
 #include "renderer/frame/layers.hpp"
+#include "renderer/frame/tile_queue.hpp"
 #include "renderer/frame/uniforms.hpp"
 
 namespace meshkiln::render {
 
 /// A thread's working memory.
 struct TileMemory {
-  /// A triangle that passed the depth test somewhere. Its blocks end at `blocksEnd` in `blocks`.
+  /// A block in which a triangle passed the depth test.
   struct Candidate {
-    const ScreenTriangle* triangle;
-    uint32_t blocksEnd;
+    uint32_t triangle;  ///< In `queue`.
+    uint32_t block;
   };
+
+  TileQueue queue;
 
   // The visibility buffer, by block, then sample, then lane.
   alignas(64) float depths[kTilePixels * 4];
-  alignas(64) int32_t ids[kTilePixels * 4] = {};  ///< `firstId` plus the index of a candidate.
+  alignas(64) int32_t ids[kTilePixels * 4] = {};  ///< `firstId` plus the triangle's place in `queue`.
   int32_t firstId = 1;                            ///< It only grows, so `ids` seldom needs clearing.
   Buffer<Candidate> candidates;
-  Buffer<uint16_t> blocks;
 
   Batch batch;
   alignas(64) PackedColor sums[kTilePixels];  ///< Four samples' worth for each pixel.

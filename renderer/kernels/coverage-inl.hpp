@@ -21,111 +21,194 @@ constexpr uint32_t sampleSlot(uint32_t pixel, int samples) {
   return block * samples * kLanes + y % kBlockHeight * kBlockWidth + x % kBlockWidth;
 }
 
-/// A sample of the tile's pixel (x, y) is inside if perX * x + perY * y + atSample is not negative.
-template <int kSamples>
-struct Edge {
-  int32_t perX, perY;
-  int32_t atSample[kSamples];
+/// An entry of a list of blocks also says which lane of a TriangleGroup may cover the block.
+constexpr uint32_t laneOfEntry(uint32_t entry) { return entry >> 16; }
+constexpr uint32_t blockOfEntry(uint32_t entry) { return entry & 0xFFFF; }
 
-  /// The ends are in subpixels from the tile's corner.
-  HWY_INLINE Edge(int32_t fromX, int32_t fromY, int32_t toX, int32_t toY) : perX(fromY - toY), perY(toX - fromX) {
-    const bool topLeft = (perX > 0) | ((perX == 0) & (perY > 0));
-    const int64_t atCorner = -int64_t{perX} * fromX - int64_t{perY} * fromY - (topLeft ? 0 : 1);
-    // Steps are whole pixels, so dropping the subpixel bits keeps every sign. So does the clamp, as the function
-    // changes by less than 2^30 across a tile.
-    const int64_t whole = std::clamp<int64_t>(atCorner >> kSubpixelBits, -(1 << 30), 1 << 30);
-    HWY_UNROLL(4)
-    for (int sample = 0; sample < kSamples; ++sample) {
-      const SamplePosition at = samplePosition(kSamples, sample);
-      const int64_t rest = (atCorner & (kSubpixels - 1)) + int64_t{perX} * at.x + int64_t{perY} * at.y;
-      atSample[sample] = static_cast<int32_t>(whole + (rest >> kSubpixelBits));
+/// A vector of triangles, set up together for one tile and then spilled, so that each can be drawn alone.
+template <int kSamples>
+struct TriangleGroup {
+  /// A sample of the tile's pixel (x, y) is inside if perX * x + perY * y + atSample is not negative.
+  struct Edge {
+    int32_t perX[kLanes], perY[kLanes], atSample[kSamples][kLanes];
+  };
+
+  alignas(64) Edge edges[3];
+  float depthPerX[kLanes], depthPerY[kLanes], depthAtSample[kSamples][kLanes];  ///< As in DepthPlane.
+  float nearestSample[kLanes];                                                  ///< The largest of `depthAtSample`.
+  float nearest[kLanes];  ///< No sample within the triangle's bounds has a larger depth.
+  int32_t firstBlock[kLanes];
+  int32_t moreColumns[kLanes], moreRows[kLanes];  ///< Of blocks, past the first.
+
+  HWY_INLINE void setUp(const ScreenTriangle* const (&triangles)[kLanes], const TileJob& job) {
+    const auto third = [&](int index) MESHKILN_INLINE {
+      return loadFours([&](int lane)
+                           MESHKILN_INLINE { return reinterpret_cast<const float*>(triangles[lane]) + 4 * index; });
+    };
+    const Vec4 first = third(0), second = third(1);
+    const Int originX = splat(job.x * kSubpixels), originY = splat(job.y * kSubpixels);
+    const Int x[3] = {bitsOf(first.xyz.x) - originX, bitsOf(first.xyz.y) - originX, bitsOf(first.xyz.z) - originX};
+    const Int y[3] = {bitsOf(first.w) - originY, bitsOf(second.xyz.x) - originY, bitsOf(second.xyz.y) - originY};
+    const PixelSpan across(x, job.frame.viewport.width - job.x), down(y, job.frame.viewport.height - job.y);
+    const auto column = [](Int pixel) MESHKILN_INLINE { return hn::ShiftRight<kBlockWidth / 2>(pixel); };
+    const auto row = [](Int pixel) MESHKILN_INLINE { return hn::ShiftRight<kBlockHeight / 2>(pixel); };
+    store(row(down.first) * splat(kBlocksAcross) + column(across.first), firstBlock);
+    store(column(across.last) - column(across.first), moreColumns);
+    store(row(down.last) - row(down.first), moreRows);
+    setUpDepth(second.xyz.z, second.w, third(2).xyz.x, x[0], y[0], across, down);
+    HWY_UNROLL(3)
+    for (int i = 0; i < 3; ++i) setUpEdge(x[i], y[i], x[(i + 1) % 3], y[(i + 1) % 3], edges[i]);
+    const IntMask large = hn::Max(across.subpixels, down.subpixels) > splat(kTileSide * kSubpixels);
+    for (uint32_t left = laneBits(large); left != 0; left &= left - 1) {
+      const int lane = std::countr_zero(left);
+      widenEdges(lane, *triangles[lane], job);
     }
   }
 
-  /// The most that the function exceeds perX * x + perY * y by, in the block whose first pixel is (x, y).
-  HWY_INLINE int32_t blockMaximum() const {
-    return *std::max_element(atSample, atSample + kSamples) + std::max(perX, 0) * (kBlockWidth - 1) +
-           std::max(perY, 0) * (kBlockHeight - 1);
-  }
-};
-
-template <int kSamples>
-class TileTriangle {
- public:
-  HWY_INLINE TileTriangle(const ScreenTriangle& triangle, const TileJob& job)
-      : edges_{edge(triangle, job, 0, 1), edge(triangle, job, 1, 2), edge(triangle, job, 2, 0)},
-        plane_(triangle, job.x, job.y, kSamples) {
-    const PixelRect pixels = pixelsTouched(triangle, kSamples);
-    const Viewport& viewport = job.frame.viewport;
-    left_ = std::max(pixels.left - job.x, 0) / kBlockWidth;
-    top_ = std::max(pixels.top - job.y, 0) / kBlockHeight;
-    right_ = std::clamp(std::min(pixels.right, viewport.width - 1) - job.x, 0, kTileSide - 1) / kBlockWidth;
-    bottom_ = std::clamp(std::min(pixels.bottom, viewport.height - 1) - job.y, 0, kTileSide - 1) / kBlockHeight;
-  }
-
-  /// Lists the blocks that the triangle may cover and returns their number. It may write a vector past them.
-  HWY_INLINE int listBlocks(uint32_t* blocks) const {
-    if (right_ - left_ > 1 || bottom_ - top_ > 1) return listBlocksOfLarge(blocks);
-    // A small triangle has one, two or four, and a branch on which would often be mispredicted.
-    const int wide = right_ > left_ ? 1 : 0, tall = bottom_ > top_ ? 1 : 0;
-    const auto first = static_cast<uint32_t>(top_ * kBlocksAcross + left_);
-    blocks[0] = first;
-    blocks[1] = first + 1;
-    blocks[1 + wide] = first + kBlocksAcross;
-    blocks[2 + wide] = first + kBlocksAcross + 1;
-    return (1 + wide) << tall;
-  }
-
-  /// Calls visit(block, test) for each of `blocks`. test(sample, depth) gives the lanes that the triangle covers and
-  /// sets `depth` for them.
-  template <class Visit>
-  HWY_INLINE void forEachBlock(std::span<const uint32_t> blocks, const Visit& visit) const {
-    const auto across = [](const Edge<kSamples>& e)
-                            HWY_ATTR { return laneX() * splat(e.perX) + laneY() * splat(e.perY); };
-    const Int inBlock[3] = {across(edges_[0]), across(edges_[1]), across(edges_[2])};
-    for (const uint32_t block : blocks) {
-      const int x = blockX(block), y = blockY(block);
-      const auto at = [&](int i) HWY_ATTR { return inBlock[i] + splat(edges_[i].perX * x + edges_[i].perY * y); };
-      const Int first = at(0), second = at(1), third = at(2);
-      const Float rise =
-          toFloat(laneX() + splat(x)) * plane_.perPixelX + toFloat(laneY() + splat(y)) * plane_.perPixelY;
-      visit(block, [&](int sample, Float& depth) HWY_ATTR {
-        depth = rise + plane_.atSample[sample];
-        return forFloats(hn::Or3(first + splat(edges_[0].atSample[sample]), second + splat(edges_[1].atSample[sample]),
-                                 third + splat(edges_[2].atSample[sample])) > splat(-1));
-      });
-    }
+  /// Lists the blocks that one triangle may cover and in which it may be nearer than `farthest`, and returns their
+  /// number. It may write a vector past them.
+  HWY_INLINE int listBlocks(int lane, const float* farthest, uint32_t* entries) const {
+    const int wide = moreColumns[lane], tall = moreRows[lane];
+    if ((wide | tall) > 1) return listBlocksOfLarge(lane, farthest, entries);
+    // A small triangle has up to four, and a branch on how many would often be mispredicted.
+    int count = 0;
+    const auto add = [&](int offset, int touched) MESHKILN_INLINE {
+      entries[count] = static_cast<uint32_t>(lane << 16 | (firstBlock[lane] + offset));
+      count += touched & (nearest[lane] >= farthest[firstBlock[lane] + offset] ? 1 : 0);
+    };
+    add(0, 1), add(1, wide), add(kBlocksAcross, tall), add(kBlocksAcross + 1, wide & tall);
+    return count;
   }
 
  private:
-  static HWY_INLINE Edge<kSamples> edge(const ScreenTriangle& triangle, const TileJob& job, int from, int to) {
-    const int32_t x = job.x * kSubpixels, y = job.y * kSubpixels;
-    return {triangle.x[from] - x, triangle.y[from] - y, triangle.x[to] - x, triangle.y[to] - y};
+  /// The pixels of the tile that may have a sample between the corners, along one axis.
+  struct PixelSpan {
+    Int first, last;
+    Int subpixels;  ///< From the lowest corner to the highest.
+
+    HWY_INLINE PixelSpan(const Int (&corners)[3], int pixelsLeftInFrame) {
+      const Int low = hn::Min(corners[0], hn::Min(corners[1], corners[2])),
+                high = hn::Max(corners[0], hn::Max(corners[1], corners[2]));
+      const Int end = splat(std::min(pixelsLeftInFrame, kTileSide) - 1);
+      first = clamp(hn::ShiftRight<kSubpixelBits>(low + splat(sampleMargin(kSamples) - 1)), splat(0), end);
+      last = clamp(hn::ShiftRight<kSubpixelBits>(high - splat(sampleMargin(kSamples))), first, end);
+      subpixels = high - low;
+    }
+  };
+
+  HWY_INLINE void setUpDepth(Float depth, Float perSubpixelX, Float perSubpixelY, Int x, Int y, const PixelSpan& across,
+                             const PixelSpan& down) {
+    const Float perX = perSubpixelX * float{kSubpixels}, perY = perSubpixelY * float{kSubpixels};
+    store(perX, depthPerX);
+    store(perY, depthPerY);
+    Float largest = splat(-Box::kHuge);
+    HWY_UNROLL(4)
+    for (int sample = 0; sample < kSamples; ++sample) {
+      const SamplePosition at = samplePosition(kSamples, sample);
+      const Float atSample =
+          depth + (perSubpixelX * toFloat(splat(at.x) - x) + perSubpixelY * toFloat(splat(at.y) - y));
+      store(atSample, depthAtSample[sample]);
+      largest = hn::Max(largest, atSample);
+    }
+    store(largest, nearestSample);
+    // Rounding keeps order, so the operations of BlockTest at the nearest corner bound it exactly.
+    const auto rise = [](Float slope, const PixelSpan& span)
+                          MESHKILN_INLINE { return hn::Max(toFloat(span.first) * slope, toFloat(span.last) * slope); };
+    store((rise(perX, across) + rise(perY, down)) + largest, nearest);
+  }
+
+  /// The ends are in subpixels from the tile's corner. Products fit 32 bits for a triangle no larger than a tile.
+  /// Steps are whole pixels, so dropping the subpixel bits keeps every sign.
+  static HWY_INLINE void setUpEdge(Int fromX, Int fromY, Int toX, Int toY, Edge& edge) {
+    const Int perX = fromY - toY, perY = toX - fromX, zero = splat(0);
+    const IntMask topLeft = hn::Or(perX > zero, hn::And(perX == zero, perY > zero));
+    const Int atCorner = hn::IfThenZeroElse(topLeft, splat(-1)) - perX * fromX - perY * fromY;
+    store(perX, edge.perX);
+    store(perY, edge.perY);
+    HWY_UNROLL(4)
+    for (int sample = 0; sample < kSamples; ++sample) {
+      const SamplePosition at = samplePosition(kSamples, sample);
+      store(hn::ShiftRight<kSubpixelBits>(atCorner + perX * splat(at.x) + perY * splat(at.y)), edge.atSample[sample]);
+    }
+  }
+
+  /// setUpEdge() in 64 bits. The clamp keeps every sign, as a function changes by less than 2^30 across a tile.
+  HWY_INLINE void widenEdges(int lane, const ScreenTriangle& triangle, const TileJob& job) {
+    for (int i = 0; i < 3; ++i) {
+      const int64_t perX = edges[i].perX[lane], perY = edges[i].perY[lane];
+      const bool topLeft = (perX > 0) | ((perX == 0) & (perY > 0));
+      const int64_t atCorner =
+          perX * (job.x * kSubpixels - triangle.x[i]) + perY * (job.y * kSubpixels - triangle.y[i]) - (topLeft ? 0 : 1);
+      HWY_UNROLL(4)
+      for (int sample = 0; sample < kSamples; ++sample) {
+        const SamplePosition at = samplePosition(kSamples, sample);
+        const int64_t value = (atCorner + perX * at.x + perY * at.y) >> kSubpixelBits;
+        edges[i].atSample[sample][lane] = static_cast<int32_t>(std::clamp<int64_t>(value, -(1 << 30), 1 << 30));
+      }
+    }
+  }
+
+  /// The most that an edge's function exceeds perX * x + perY * y by, in the block whose first pixel is (x, y).
+  static HWY_INLINE int32_t blockMaximum(const Edge& edge, int lane) {
+    int32_t most = edge.atSample[0][lane];
+    HWY_UNROLL(3)
+    for (int sample = 1; sample < kSamples; ++sample) most = std::max(most, edge.atSample[sample][lane]);
+    return most + std::max(edge.perX[lane], 0) * (kBlockWidth - 1) + std::max(edge.perY[lane], 0) * (kBlockHeight - 1);
   }
 
   /// Tests a row of blocks at a time, one in each lane.
-  HWY_INLINE int listBlocksOfLarge(uint32_t* blocks) const {
+  HWY_INLINE int listBlocksOfLarge(int lane, const float* farthest, uint32_t* entries) const {
+    const int top = firstBlock[lane] / kBlocksAcross, bottom = top + moreRows[lane];
+    const int firstColumn = firstBlock[lane] % kBlocksAcross, lastColumn = firstColumn + moreColumns[lane];
+    const int nearX = depthPerX[lane] > 0 ? kBlockWidth - 1 : 0, nearY = depthPerY[lane] > 0 ? kBlockHeight - 1 : 0;
     int count = 0;
-    for (int left = left_; left <= right_; left += kLanes) {
-      const Int column = laneIndex() + splat(left);
-      const Int pastRight = splat(right_) - column;
-      const auto start = [&](const Edge<kSamples>& e) HWY_ATTR {
-        return column * splat(e.perX * kBlockWidth) + splat(e.blockMaximum() + e.perY * kBlockHeight * top_);
+    for (int left = firstColumn; left <= lastColumn; left += kLanes) {
+      const Int column = laneIndex() + splat(left), x = column * splat(kBlockWidth);
+      const Int pastRight = splat(lastColumn) - column;
+      const Float rise = toFloat(x + splat(nearX)) * depthPerX[lane];
+      const auto start = [&](const Edge& edge) MESHKILN_INLINE {
+        return x * splat(edge.perX[lane]) + splat(blockMaximum(edge, lane) + edge.perY[lane] * kBlockHeight * top);
       };
-      Int best[3] = {start(edges_[0]), start(edges_[1]), start(edges_[2])};
-      for (int row = top_; row <= bottom_; ++row) {
-        const IntMask touched = (hn::Or3(best[0], best[1], best[2]) | pastRight) > splat(-1);
-        count += appendLanes(column + splat(row * kBlocksAcross), touched, blocks + count);
+      Int best[3] = {start(edges[0]), start(edges[1]), start(edges[2])};
+      for (int row = top; row <= bottom; ++row) {
+        const Float depth =
+            (rise + static_cast<float>(row * kBlockHeight + nearY) * depthPerY[lane]) + nearestSample[lane];
+        const IntMask touched = hn::And((hn::Or3(best[0], best[1], best[2]) | pastRight) > splat(-1),
+                                        forInts(depth >= load(farthest + row * kBlocksAcross + left)));
+        count += appendLanes(column + splat(lane << 16 | row * kBlocksAcross), touched, entries + count);
         HWY_UNROLL(3)
-        for (int i = 0; i < 3; ++i) best[i] = best[i] + splat(edges_[i].perY * kBlockHeight);
+        for (int i = 0; i < 3; ++i) best[i] = best[i] + splat(edges[i].perY[lane] * kBlockHeight);
       }
     }
     return count;
   }
+};
 
-  Edge<kSamples> edges_[3];
-  DepthPlane plane_;
-  int left_, top_, right_, bottom_;  ///< In blocks, inclusive.
+/// One triangle of a group at one block.
+template <int kSamples>
+class BlockTest {
+ public:
+  HWY_INLINE BlockTest(const TriangleGroup<kSamples>& group, uint32_t entry)
+      : group_(group), lane_(laneOfEntry(entry)) {
+    const Int x = laneX() + splat(blockX(blockOfEntry(entry))), y = laneY() + splat(blockY(blockOfEntry(entry)));
+    HWY_UNROLL(3)
+    for (int i = 0; i < 3; ++i)
+      edges_[i] = x * splat(group.edges[i].perX[lane_]) + y * splat(group.edges[i].perY[lane_]);
+    rise_ = toFloat(x) * group.depthPerX[lane_] + toFloat(y) * group.depthPerY[lane_];
+  }
+
+  HWY_INLINE IntMask covers(int sample) const {
+    const auto edge = [&](int i) MESHKILN_INLINE { return edges_[i] + splat(group_.edges[i].atSample[sample][lane_]); };
+    return hn::Or3(edge(0), edge(1), edge(2)) > splat(-1);
+  }
+
+  HWY_INLINE Float depth(int sample) const { return rise_ + group_.depthAtSample[sample][lane_]; }
+
+ private:
+  const TriangleGroup<kSamples>& group_;
+  size_t lane_;
+  Int edges_[3];
+  Float rise_;
 };
 
 }  // namespace meshkiln::render::HWY_NAMESPACE

@@ -51,7 +51,7 @@ void halveRows(const uint32_t* upper, const uint32_t* lower, int count, bool srg
 
 void blurFloats(const float* in, size_t step, size_t count, float* out) {
   for (size_t i = 0; i < count; i += kLanes) {
-    const auto at = [&](size_t tap) HWY_ATTR { return load(in + i + tap * step); };
+    const auto at = [&](size_t tap) MESHKILN_INLINE { return load(in + i + tap * step); };
     store(((at(0) + at(4)) + (at(1) + at(3)) * 4.0f + at(2) * 6.0f) * (1.0f / 16), out + i);
   }
 }
@@ -83,13 +83,13 @@ void convolveSky(std::span<const SkyPatch> sky, SkyLobe lobe, float roughness, s
                  g3::vec3f* radiance) {
   const float alpha = roughness * roughness;
   // Seen head-on, the squared cosine of the half vector is (1 + cosine) / 2.
-  const auto density = [&](Float cosine) HWY_ATTR {
+  const auto density = [&](Float cosine) MESHKILN_INLINE {
     return 1.0f / square(mulAdd(cosine, (alpha * alpha - 1) / 2, (alpha * alpha + 1) / 2));
   };
-  const auto ggx = [&](Float cosine, float) HWY_ATTR { return cosine * density(cosine); };
+  const auto ggx = [&](Float cosine, float) MESHKILN_INLINE { return cosine * density(cosine); };
   const auto sheen = [&](Float cosine, float)
                          HWY_ATTR { return cosine * exp2(log2(atLeast(1.0f - cosine, 1e-8f)) * (0.5f / alpha)); };
-  const auto ggxByLevel = [&](Float cosine, float level) HWY_ATTR {
+  const auto ggxByLevel = [&](Float cosine, float level) MESHKILN_INLINE {
     return ggx(cosine, level) * shareOfLevel(level, density(cosine) * (1024 * alpha * alpha / (4 * g3::kPi)));
   };
   const auto cosineByLevel = [&](Float cosine, float level)

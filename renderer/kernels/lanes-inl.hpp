@@ -4,6 +4,9 @@
 // Pixels must not depend on the vector width, so no result may depend on another lane or on a hardware estimate.
 // Whatever picks a sample or a texel avoids MulAdd too, which not every instruction set fuses.
 
+/// For a lambda in a kernel: called out of line, it would pass its vectors through memory.
+#define MESHKILN_INLINE HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 
@@ -174,6 +177,15 @@ HWY_INLINE Vec3 transformDirection(const g3::mat4f& matrix, const Vec3& v) {
 }
 
 #if HWY_TARGET != HWY_SCALAR
+/// Transposes each 4x4 square that the four vectors' 128-bit blocks make.
+HWY_INLINE Vec4 transposeBlocks(Float a, Float b, Float c, Float d) {
+  const Float xyOfAc = hn::InterleaveLower(kFloats, a, c), xyOfBd = hn::InterleaveLower(kFloats, b, d);
+  const Float zwOfAc = hn::InterleaveUpper(kFloats, a, c), zwOfBd = hn::InterleaveUpper(kFloats, b, d);
+  return {{hn::InterleaveLower(kFloats, xyOfAc, xyOfBd), hn::InterleaveUpper(kFloats, xyOfAc, xyOfBd),
+           hn::InterleaveLower(kFloats, zwOfAc, zwOfBd)},
+          hn::InterleaveUpper(kFloats, zwOfAc, zwOfBd)};
+}
+
 /// A vector whose 128-bit blocks are at address(lane), address(lane + 4) and so on.
 template <class Tag, class Address>
 HWY_INLINE hn::Vec<Tag> loadBlocks(Tag tag, int lane, const Address& address) {
@@ -193,35 +205,49 @@ HWY_INLINE Vec4 loadFours(const Address& address) {
   const float* four = address(0);
   return {{splat(four[0]), splat(four[1]), splat(four[2])}, splat(four[3])};
 #else
-  const Float a = loadBlocks(kFloats, 0, address), b = loadBlocks(kFloats, 1, address);
-  const Float c = loadBlocks(kFloats, 2, address), d = loadBlocks(kFloats, 3, address);
-  const Float xyOfAc = hn::InterleaveLower(kFloats, a, c), xyOfBd = hn::InterleaveLower(kFloats, b, d);
-  const Float zwOfAc = hn::InterleaveUpper(kFloats, a, c), zwOfBd = hn::InterleaveUpper(kFloats, b, d);
-  return {{hn::InterleaveLower(kFloats, xyOfAc, xyOfBd), hn::InterleaveUpper(kFloats, xyOfAc, xyOfBd),
-           hn::InterleaveLower(kFloats, zwOfAc, zwOfBd)},
-          hn::InterleaveUpper(kFloats, zwOfAc, zwOfBd)};
+  return transposeBlocks(loadBlocks(kFloats, 0, address), loadBlocks(kFloats, 1, address),
+                         loadBlocks(kFloats, 2, address), loadBlocks(kFloats, 3, address));
 #endif
 }
+
+/// Where storeFours() puts a lane.
+constexpr int placeOfFour(int lane) { return kLanes < 4 ? lane : lane % 4 * (kLanes / 4) + lane / 4; }
+
+/// The inverse of loadFours(), in the order that takes the fewest shuffles.
+HWY_INLINE void storeFours(const Vec4& lanes, g3::vec4f* to) {
+#if HWY_TARGET == HWY_SCALAR
+  *to = {hn::GetLane(lanes.xyz.x), hn::GetLane(lanes.xyz.y), hn::GetLane(lanes.xyz.z), hn::GetLane(lanes.w)};
+#else
+  const Vec4 fours = transposeBlocks(lanes.xyz.x, lanes.xyz.y, lanes.xyz.z, lanes.w);
+  auto* const floats = reinterpret_cast<float*>(to);
+  store(fours.xyz.x, floats);
+  store(fours.xyz.y, floats + kLanes);
+  store(fours.xyz.z, floats + 2 * kLanes);
+  store(fours.w, floats + 3 * kLanes);
+#endif
+}
+
+/// A vector in memory. The compiler would otherwise pick lanes out of the register, which is slower than loading them.
+struct SpilledInts {
+  alignas(64) uint32_t lanes[kLanes];
+
+  HWY_INLINE explicit SpilledInts(Int value) {
+    store(value, lanes);
+    asm("" : "+m"(lanes));
+  }
+};
 
 struct IntPair {
   Int first, second;
 };
 
-/// words[index] and words[index + 1] for each lane, in half the loads of two gathers.
+/// words[index] and words[index + 1] for each lane. It reads two more words, and is much faster than gathers are.
 HWY_INLINE IntPair gatherPairs(const uint32_t* words, Int index) {
-#if HWY_TARGET == HWY_SCALAR
-  return {load(words + hn::GetLane(index)), load(words + hn::GetLane(index) + 1)};
-#else
-  // Even lanes and odd lanes each fetch their pairs as 64-bit lanes.
-  const hn::Repartition<uint64_t, decltype(kInts)> pairs;
-  const hn::RebindToSigned<decltype(pairs)> offsets;
-  const auto indices = hn::BitCast(pairs, index);
-  const auto* base = reinterpret_cast<const uint64_t*>(words);
-  const auto even = hn::GatherOffset(pairs, base, hn::BitCast(offsets, hn::ShiftRight<30>(hn::ShiftLeft<32>(indices))));
-  const auto odd = hn::GatherOffset(pairs, base, hn::BitCast(offsets, hn::ShiftLeft<2>(hn::ShiftRight<32>(indices))));
-  return {hn::OddEven(hn::BitCast(kInts, hn::ShiftLeft<32>(odd)), hn::BitCast(kInts, even)),
-          hn::OddEven(hn::BitCast(kInts, odd), hn::BitCast(kInts, hn::ShiftRight<32>(even)))};
-#endif
+  const SpilledInts indices(index);
+  const Vec3 fours = loadFours([&](int lane) MESHKILN_INLINE {
+                       return reinterpret_cast<const float*>(words + indices.lanes[lane]);
+                     }).xyz;
+  return {bitsOf(fours.x), bitsOf(fours.y)};
 }
 
 }  // namespace meshkiln::render::HWY_NAMESPACE

@@ -23,14 +23,15 @@ HWY_INLINE Int pixelsOver(const PackedLanes& sums, const Vec4& background) {
   const Float through = (float{kFullSum} - sum.w) * (1.0f / kFullSum);
   const Float alpha = 255.0f - through * (255.0f - background.w);
   const Float unmultiply = hn::IfThenElseZero(alpha >= splat(0.5f), 255.0f / alpha);
-  const auto byte = [](Float value) HWY_ATTR { return clamp(roundToInt(value + 0x1p-8f), splat(0), splat(255)); };
+  const auto byte = [](Float value)
+                        MESHKILN_INLINE { return clamp(roundToInt(value + 0x1p-8f), splat(0), splat(255)); };
   const Vec3 color = (sum.xyz * (1.0f / (1 << kSumBits)) + background.xyz * through) * unmultiply;
   return hn::Or3(byte(color.x), hn::ShiftLeft<8>(byte(color.y)), hn::ShiftLeft<16>(byte(color.z))) |
          hn::ShiftLeft<24>(byte(alpha));
 }
 
 HWY_INLINE Int opaquePixels(const PackedLanes& sums) {
-  const auto bytes = [](Int pair) HWY_ATTR {
+  const auto bytes = [](Int pair) MESHKILN_INLINE {
     return hn::ShiftRight<kSumBits>(pair + splat(0x10001 << (kSumBits - 1))) & splat(0xFF00FF);
   };
   return bytes(sums.redBlue) | hn::ShiftLeft<8>(bytes(sums.greenAlpha));

@@ -1,6 +1,7 @@
 // Transforms, culls and snaps triangles, a vector of them at a time.
 // Corners are transformed for each triangle: that costs less than keeping transformed vertices in memory.
 #include <bit>
+#include <cstring>
 
 #include "renderer/frame/bins.hpp"
 
@@ -24,7 +25,7 @@ struct Corner {
 
 HWY_INLINE Corner projectCorner(const g3::vec4f* positions, const uint32_t* indices, const g3::mat4f& clipFromLocal,
                                 const Viewport& viewport) {
-  const Vec3 local = loadFours([&](int lane) { return &positions[indices[lane * 3]].x; }).xyz;
+  const Vec3 local = loadFours([&](int lane) MESHKILN_INLINE { return &positions[indices[lane * 3]].x; }).xyz;
   const Vec4 clip{transformPoint(clipFromLocal, local), rowTimesPoint(clipFromLocal, 3, local)};
   const Float inverseW = 1.0f / clip.w;
   const Float x = clip.xyz.x * inverseW, y = clip.xyz.y * inverseW;
@@ -34,38 +35,52 @@ HWY_INLINE Corner projectCorner(const g3::vec4f* positions, const uint32_t* indi
           hn::And(clip.xyz.z <= clip.w, hn::And(hn::Abs(x) < band, hn::Abs(y) < band))};
 }
 
-/// Whether a line of samples inside the frame lies between the corners, along one axis.
-HWY_INLINE IntMask spansSamples(Int a, Int b, Int c, int size, int samples) {
-  const int spacingBits = samples == 1 ? kSubpixelBits : kSubpixelBits - 2;
-  const Int half = splat(1 << (spacingBits - 1));
-  const Int low = hn::Max(hn::Min(a, hn::Min(b, c)), splat(0));
-  const Int high = hn::Min(hn::Max(a, hn::Max(b, c)), splat(size * kSubpixels - 1));
-  return hn::ShiftRightSame(high + half, spacingBits) > hn::ShiftRightSame(low + half - splat(1), spacingBits);
-}
+/// The corners' extent along one axis, inside the frame.
+struct Extent {
+  Int low, high;
+
+  HWY_INLINE Extent(Int a, Int b, Int c, int size)
+      : low(hn::Max(hn::Min(a, hn::Min(b, c)), splat(0))),
+        high(hn::Min(hn::Max(a, hn::Max(b, c)), splat(size * kSubpixels - 1))) {}
+
+  /// Whether a line of samples lies within it.
+  HWY_INLINE IntMask spansSamples(int samples) const {
+    const int spacingBits = samples == 1 ? kSubpixelBits : kSubpixelBits - 2;
+    const Int half = splat(sampleMargin(samples));
+    return hn::ShiftRightSame(high + half, spacingBits) > hn::ShiftRightSame(low + half - splat(1), spacingBits);
+  }
+
+  /// Those lines' first tile, and their last in the third byte.
+  HWY_INLINE Int tiles(int samples) const {
+    const Int margin = splat(sampleMargin(samples));
+    return hn::ShiftRight<kSubpixelBits + kTileBits>(low + margin - splat(1)) |
+           hn::ShiftLeft<16>(hn::ShiftRight<kSubpixelBits + kTileBits>(high - margin));
+  }
+};
 
 /// Whether all three corners lie beyond the same side of the view.
 HWY_INLINE FloatMask outsideView(const Corner (&corners)[3], const Viewport& viewport) {
-  const auto all = [&](auto outside) HWY_ATTR {
+  const auto all = [&](auto outside) MESHKILN_INLINE {
     return hn::And(outside(corners[0].clip), hn::And(outside(corners[1].clip), outside(corners[2].clip)));
   };
   const float right = static_cast<float>(viewport.width * kSubpixels) / 2;
   const float bottom = static_cast<float>(viewport.height * kSubpixels) / 2;
-  return hn::Or(hn::Or(hn::Or(all([&](const Vec4& p) HWY_ATTR { return p.xyz.x > p.w * right; }),
-                              all([&](const Vec4& p) HWY_ATTR { return p.xyz.x < p.w * -right; })),
-                       hn::Or(all([&](const Vec4& p) HWY_ATTR { return p.xyz.y > p.w * bottom; }),
-                              all([&](const Vec4& p) HWY_ATTR { return p.xyz.y < p.w * -bottom; }))),
-                all([&](const Vec4& p) HWY_ATTR { return p.xyz.z > p.w; }));
+  return hn::Or(hn::Or(hn::Or(all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.x > p.w * right; }),
+                              all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.x < p.w * -right; })),
+                       hn::Or(all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.y > p.w * bottom; }),
+                              all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.y < p.w * -bottom; }))),
+                all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.z > p.w; }));
 }
 
 /// A vector of triangles, spilled so that single lanes can be picked.
 struct SetUpLanes {
-  int32_t x[3][kLanes], y[3][kLanes];
-  float depth[kLanes], depthPerX[kLanes], depthPerY[kLanes];
+  alignas(64) g3::vec4f fours[3][kLanes];  ///< The thirds of each ScreenTriangle, where placeOfFour() says.
   float clip[3][4][kLanes];
   uint32_t ready = 0;  ///< Bits of the lanes that are set up.
   uint32_t hard = 0;   ///< Bits of the lanes that need clipTriangle().
 
-  HWY_INLINE void setUp(const Corner (&corners)[3], const PassDraw& draw, const Viewport& viewport) {
+  HWY_INLINE void setUp(const Corner (&corners)[3], const PassDraw& draw, uint32_t drawIndex, uint32_t first,
+                        const Viewport& viewport) {
     const auto& [a, b, c] = corners;
     const Float abX = toFloat(b.x - a.x), abY = toFloat(b.y - a.y), acX = toFloat(c.x - a.x), acY = toFloat(c.y - a.y);
     const Float product = abX * acY, area = product - acX * abY;
@@ -79,21 +94,28 @@ struct SetUpLanes {
     const IntMask negative = forInts(area < splat(0.0f)), positive = forInts(area > splat(0.0f));
     const bool keepNegative = draw.mirrored ? draw.keepBack : draw.keepFront;
     const bool keepPositive = draw.mirrored ? draw.keepFront : draw.keepBack;
+    const Extent across(a.x, b.x, c.x, viewport.width), down(a.y, b.y, c.y, viewport.height);
     ready = ((keepNegative ? laneBits(negative) : 0) | (keepPositive ? laneBits(positive) : 0)) &
-            laneBits(hn::And(forInts(easy), hn::And(spansSamples(a.x, b.x, c.x, viewport.width, viewport.samples),
-                                                    spansSamples(a.y, b.y, c.y, viewport.height, viewport.samples))));
+            laneBits(hn::And(forInts(easy),
+                             hn::And(across.spansSamples(viewport.samples), down.spansSamples(viewport.samples))));
     if (ready == 0) return;
 
-    store(a.x, x[0]);
-    store(a.y, y[0]);
-    store(hn::IfThenElse(negative, c.x, b.x), x[1]);
-    store(hn::IfThenElse(negative, c.y, b.y), y[1]);
-    store(hn::IfThenElse(negative, b.x, c.x), x[2]);
-    store(hn::IfThenElse(negative, b.y, c.y), y[2]);
+    const auto wound = [&](Int ifNegative, Int otherwise)
+                           MESHKILN_INLINE { return fromBits(hn::IfThenElse(negative, ifNegative, otherwise)); };
     const Float toB = b.depth - a.depth, toC = c.depth - a.depth, inverseArea = 1.0f / area;
-    store(a.depth, depth);
-    store((toB * acY - toC * abY) * inverseArea, depthPerX);
-    store((toC * abX - toB * acX) * inverseArea, depthPerY);
+    const Int back = hn::IfThenElseZero(draw.mirrored ? negative : positive, splat(INT32_MIN));
+    storeFours({{fromBits(a.x), wound(c.x, b.x), wound(b.x, c.x)}, fromBits(a.y)}, fours[0]);
+    storeFours({{wound(c.y, b.y), wound(b.y, c.y), a.depth}, (toB * acY - toC * abY) * inverseArea}, fours[1]);
+    storeFours({{(toC * abX - toB * acX) * inverseArea, fromBits(back | splat(static_cast<int32_t>(drawIndex))),
+                 fromBits(laneIndex() + splat(static_cast<int32_t>(first)))},
+                fromBits(across.tiles(viewport.samples) | hn::ShiftLeft<8>(down.tiles(viewport.samples)))},
+               fours[2]);
+  }
+
+  HWY_INLINE void copyTo(int lane, ScreenTriangle& triangle) const {
+    HWY_UNROLL(3)
+    for (int third = 0; third < 3; ++third)
+      std::memcpy(reinterpret_cast<g3::vec4f*>(&triangle) + third, &fours[third][placeOfFour(lane)], sizeof(g3::vec4f));
   }
 
   HWY_INLINE void spillClipSpace(const Corner (&corners)[3]) {
@@ -130,7 +152,7 @@ void setUpTriangles(const PassDraw& draw, TriangleRange range, const Viewport& v
                                projectCorner(draw.positions, indices + 1, clipFromLocal, viewport),
                                projectCorner(draw.positions, indices + 2, clipFromLocal, viewport)};
     SetUpLanes lanes;
-    lanes.setUp(corners, draw, viewport);
+    lanes.setUp(corners, draw, range.draw, first, viewport);
     for (uint32_t left = (lanes.ready | lanes.hard) & ((1u << count) - 1); left != 0; left &= left - 1) {
       const int i = std::countr_zero(left);
       if (HWY_UNLIKELY(lanes.hard >> i & 1)) {
@@ -138,13 +160,7 @@ void setUpTriangles(const PassDraw& draw, TriangleRange range, const Viewport& v
                      first + i, viewport, out);
         continue;
       }
-      out.emplace_back() = {{lanes.x[0][i], lanes.x[1][i], lanes.x[2][i]},
-                            {lanes.y[0][i], lanes.y[1][i], lanes.y[2][i]},
-                            lanes.depth[i],
-                            lanes.depthPerX[i],
-                            lanes.depthPerY[i],
-                            range.draw,
-                            first + i};
+      lanes.copyTo(i, out.emplace_back());
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "renderer/frame/tile.hpp"
 
+#include <bit>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
@@ -11,6 +12,7 @@
 #include "renderer/kernels/lanes-inl.hpp"
 #include "renderer/kernels/packed_color-inl.hpp"
 #include "renderer/kernels/coverage-inl.hpp"
+#include "renderer/kernels/visibility-inl.hpp"
 #include "renderer/kernels/tile_rasterizer-inl.hpp"
 #include "renderer/kernels/resolve-inl.hpp"
 // clang-format on

@@ -14,8 +14,9 @@ namespace meshkiln::render::HWY_NAMESPACE {
 
 /// Lanes past `last` repeat it.
 HWY_INLINE Vec4 loadVertices(const g3::vec4f* values, size_t first, size_t last) {
-  if (HWY_LIKELY(first + kLanes - 1 <= last)) return loadFours([&](int lane) { return &values[first + lane].x; });
-  return loadFours([&](int lane) { return &values[std::min(first + lane, last)].x; });
+  if (HWY_LIKELY(first + kLanes - 1 <= last))
+    return loadFours([&](int lane) MESHKILN_INLINE { return &values[first + lane].x; });
+  return loadFours([&](int lane) MESHKILN_INLINE { return &values[std::min(first + lane, last)].x; });
 }
 
 HWY_INLINE void storeVertices(const Vec3& xyz, Float w, g3::vec4f* to) {
@@ -44,8 +45,9 @@ void skinVertices(const Geometry& geometry, const g3::mat4f* joints, SkinnedArra
       if (const g3::SkinBlend& blend = geometry.skinBlends[first + lane]; blend.method != g3::SkinMethod::Linear)
         blends[lane] = g3::blendRigidly(blend, perVertex, influenceAt, joints);
     }
-    const auto column = [&](int index)
-                            HWY_ATTR { return loadFours([&](int lane) { return blends[lane].m + 4 * index; }).xyz; };
+    const auto column = [&](int index) HWY_ATTR {
+      return loadFours([&](int lane) MESHKILN_INLINE { return blends[lane].m + 4 * index; }).xyz;
+    };
     const Vec3 x = column(0), y = column(1), z = column(2);
 
     const Vec4 position = loadVertices(from.positions, first, last);

@@ -82,7 +82,9 @@ void MipChain::addLevel(int width, int height) {
   origins[levelCount++] = static_cast<int32_t>(start) + width + 3;
 }
 
-void MipChain::allocate() { texels.resize(static_cast<size_t>(texelsIn(*this))); }
+void MipChain::allocate() {
+  texels.resize(static_cast<size_t>(texelsIn(*this)) + 2);  // A lookup reads two texels past those it needs.
+}
 
 Texture makeTexture(const TextureSource& source) {
   Texture texture;

@@ -10,7 +10,8 @@ HWY_INLINE Float specularLobe(Float roughness, Float cosLight, Float cosView, Fl
   // The floor gives a mirror a highlight that a pixel can hit, and keeps the divisor from cancelling.
   const Float alpha2 = square(square(atLeast(roughness, 0.045f)));
   const Float spread = mulAdd(square(cosHalf), alpha2 - 1.0f, splat(1.0f));
-  const auto masking = [&](Float cosine) HWY_ATTR { return hn::Sqrt(mulAdd(square(cosine), 1.0f - alpha2, alpha2)); };
+  const auto masking = [&](Float cosine)
+                           MESHKILN_INLINE { return hn::Sqrt(mulAdd(square(cosine), 1.0f - alpha2, alpha2)); };
   return alpha2 * (0.5f * kInversePi) /
          (square(spread) * mulAdd(cosLight, masking(cosView), cosView * masking(cosLight)) + 1e-20f);
 }

@@ -88,8 +88,9 @@ class TriangleLoader {
   };
 
   HWY_INLINE Corners corners(const g3::vec4f* attribute) const {
-    const auto at = [&](int corner)
-                        HWY_ATTR { return loadFours([&](int lane) { return &attribute[vertices_[corner][lane]].x; }); };
+    const auto at = [&](int corner) HWY_ATTR {
+      return loadFours([&](int lane) MESHKILN_INLINE { return &attribute[vertices_[corner][lane]].x; });
+    };
     const Vec4 first = at(0), second = at(1), third = at(2);
     return {first, {second.xyz - first.xyz, second.w - first.w}, {third.xyz - first.xyz, third.w - first.w}};
   }
@@ -125,7 +126,7 @@ class TriangleLoader {
                              const Vec3& edge2) {
     const float centreX = static_cast<float>(viewport.width - 1) / 2 - static_cast<float>(batch.tileX);
     const float centreY = static_cast<float>(viewport.height - 1) / 2 - static_cast<float>(batch.tileY);
-    const auto homogeneous = [&](const Vec3& v, float orthographicW) HWY_ATTR {
+    const auto homogeneous = [&](const Vec3& v, float orthographicW) MESHKILN_INLINE {
       const Float w = viewport.orthographic ? splat(orthographicW) : hn::Neg(v.z);
       return Vec3{v.x * viewport.scaleX + w * centreX, w * centreY - v.y * viewport.scaleY, w};
     };
@@ -150,7 +151,7 @@ class TriangleLoader {
         material.map(material.has(g3::MapRole::Normal) ? g3::MapRole::Normal : g3::MapRole::ClearcoatNormal).sampling;
     const bool second = sampling.uvSet == 1 && !draw_.source->geometry->secondUvs.empty();
     const int row = second ? TriangleTable::kSecondUv : TriangleTable::kUv;
-    const auto change = [&](int axis, int corner) HWY_ATTR {
+    const auto change = [&](int axis, int corner) MESHKILN_INLINE {
       return get(row + corner) * sampling.uvTransform[axis * 3] +
              get(row + 3 + corner) * sampling.uvTransform[axis * 3 + 1];
     };
@@ -251,7 +252,8 @@ class Fragments {
   /// To the frame's nearest edge, as a share of its shorter side.
   HWY_INLINE Float frameDistance() const {
     const Float x = x_ + static_cast<float>(batch_.tileX), y = y_ + static_cast<float>(batch_.tileY);
-    const Float pixels = hn::Min(hn::Min(x, static_cast<float>(viewport_.width - 1) - x), hn::Min(y, static_cast<float>(viewport_.height - 1) - y));
+    const Float pixels = hn::Min(hn::Min(x, static_cast<float>(viewport_.width - 1) - x),
+                                 hn::Min(y, static_cast<float>(viewport_.height - 1) - y));
     return pixels * (1 / static_cast<float>(std::min(viewport_.width, viewport_.height)));
   }
 

@@ -135,7 +135,7 @@ HWY_NOINLINE void sampleTexture(const Texture& texture, const g3::Sampling& samp
   TexelSum<kChannels> sum;
   for (int tap = 0; tap < taps; ++tap, u = u + stepU, v = v + stepV)
     filterChain(chain, lod, wrapCoordinate(u, sampling.wrapU), wrapCoordinate(v, sampling.wrapV), nearest,
-                [&](Int texels, Float weight) HWY_ATTR { sum.add(texels, weight); });
+                [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });
   result = sum.mean(static_cast<float>(taps));
 }
 
@@ -148,7 +148,7 @@ HWY_NOINLINE void sampleSky(const MipChain& chain, float scale, const Vec3& dire
   const Float v = hn::IfThenElse(below, hn::CopySign(0.5f - hn::Abs(x), z), z) + 0.5f;
   Vec3 sum = gray(0);
   filterChain(chain, confine(lod, static_cast<float>(chain.levelCount - 1)), confine(u, 1), confine(v, 1),
-              hn::FirstN(kFloats, 0), [&](Int texels, Float weight) HWY_ATTR {
+              hn::FirstN(kFloats, 0), [&](Int texels, Float weight) MESHKILN_INLINE {
                 const Float power =
                     fromBits(hn::ShiftLeft<23>(shiftRightUnsigned<27>(texels) + splat(127 - kSkyExponentBias)));
                 const Vec3 mantissas{toFloat(texels & splat(0x1FF)), toFloat(texels & splat(0x1FF << 9)),

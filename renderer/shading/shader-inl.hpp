@@ -36,7 +36,7 @@ struct ShaderUniforms {
     const bool blended = draw.coverage == Coverage::Blended;
     const g3::colorf& factor = surface.baseColor;
     Vec4 color{splat(g3::vec3f{factor.r, factor.g, factor.b}), splat(factor.a)};
-    const auto multiply = [&](const Vec4& by) HWY_ATTR { color = {color.xyz * by.xyz, color.w * by.w}; };
+    const auto multiply = [&](const Vec4& by) MESHKILN_INLINE { color = {color.xyz * by.xyz, color.w * by.w}; };
     if (material.has(g3::MapRole::BaseColor))
       multiply(blended ? map<Channels::ColorAlpha>(g3::MapRole::BaseColor, fragments)
                        : map<Channels::Color>(g3::MapRole::BaseColor, fragments));

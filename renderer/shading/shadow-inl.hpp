@@ -18,14 +18,13 @@ HWY_INLINE Float lightThrough(const ShadowMap& map, const Vec3& position, const 
   const auto last = static_cast<float>(map.side - 2);
   const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last);
   const Float left = hn::Floor(x), top = hn::Floor(y);
-  int32_t texels[kLanes];
-  store(roundToInt(top) * splat(map.side) + roundToInt(left), texels);
-  const auto corner = [&](int offset) HWY_ATTR {
+  const SpilledInts texels(roundToInt(top) * splat(map.side) + roundToInt(left));
+  const auto corner = [&](int offset) MESHKILN_INLINE {
     const g3::vec4f* moments = map.moments.data() + offset;
-    return loadFours([&](int lane) { return &moments[texels[lane]].x; });
+    return loadFours([&](int lane) MESHKILN_INLINE { return &moments[texels.lanes[lane]].x; });
   };
   // Weighted sums, since the difference that a lerp takes would lose the far smaller of two warped depths.
-  const auto blend = [](const Vec4& a, const Vec4& b, Float t) HWY_ATTR {
+  const auto blend = [](const Vec4& a, const Vec4& b, Float t) MESHKILN_INLINE {
     return Vec4{mulAdd(b.xyz, t, a.xyz * (1.0f - t)), mulAdd(b.w, t, a.w * (1.0f - t))};
   };
   const Vec4 moments =

@@ -50,8 +50,12 @@ HWY_INLINE SurfacePoint readSurface(const ShaderUniforms& uniforms, const Fragme
   const g3::Surface& surface = uniforms.surface;
   const Material& material = uniforms.material;
   const Vec4 base = uniforms.baseColor(fragments);
-  SurfacePoint point{base.xyz, base.w, saturate(splat(surface.metallic)), saturate(splat(surface.roughness)),
-                     splat(1.0f)};
+  SurfacePoint point;  // An initialiser list would first clear all of it in memory.
+  point.baseColor = base.xyz;
+  point.alpha = base.w;
+  point.metallic = saturate(splat(surface.metallic));
+  point.roughness = saturate(splat(surface.roughness));
+  point.occlusion = splat(1.0f);
   if (material.has(MetallicRoughness)) {
     const Vec3 texel = uniforms.map<Channels::Data>(MetallicRoughness, fragments).xyz;
     point.roughness = point.roughness * texel.y;
@@ -114,7 +118,7 @@ HWY_INLINE void readGlass(const ShaderUniforms& uniforms, const LayerReader& rea
   layers.transmissionRoughness = point.roughness * std::clamp(2 * surface.ior - 2, 0.0f, 1.0f);
   layers.transmittance = point.baseColor;
   if (surface.attenuationDistance <= 0) return;
-  const auto beer = [&](float color) HWY_ATTR {
+  const auto beer = [&](float color) MESHKILN_INLINE {
     return exp2(log2(splat(std::max(color, 1e-9f))) * layers.thickness * (1 / surface.attenuationDistance));
   };
   const g3::vec3f& color = surface.attenuationColor;

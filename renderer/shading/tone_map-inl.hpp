@@ -23,7 +23,7 @@ HWY_INLINE Float toneMapAces(Float value) {
 }
 
 HWY_INLINE Vec3 displayColor(const FrameUniforms& frame, const Vec3& radiance) {
-  const auto expose = [&](Float value) HWY_ATTR { return confine(value * frame.exposure, 1e6f); };
+  const auto expose = [&](Float value) MESHKILN_INLINE { return confine(value * frame.exposure, 1e6f); };
   Vec3 color{expose(radiance.x), expose(radiance.y), expose(radiance.z)};
   if (frame.toneMap == ToneMap::Neutral) return srgbFromLinear(toneMapNeutral(color));
   if (frame.toneMap == ToneMap::Aces) color = {toneMapAces(color.x), toneMapAces(color.y), toneMapAces(color.z)};

@@ -29,13 +29,13 @@ struct Shader {
   }
 
   HWY_INLINE Float light(const Fragments& fragments) const {
-    const auto atCorner = [&](int corner) HWY_ATTR {
+    const auto atCorner = [&](int corner) MESHKILN_INLINE {
       const Float cosine = dot(normalize(fragments.cornerNormal(corner)), splat(uniforms.frame.keyDirection));
       return mulAdd(atLeast(cosine, 0), 0.6f, 0.4f);
     };
     Vec3 weights = saturate(fragments.weights());
     if (!uniforms.frame.viewport.orthographic) {
-      const auto depthOf = [&](int corner) HWY_ATTR { return hn::Abs(fragments.cornerPosition(corner).z); };
+      const auto depthOf = [&](int corner) MESHKILN_INLINE { return hn::Abs(fragments.cornerPosition(corner).z); };
       weights = weights * Vec3{depthOf(0), depthOf(1), depthOf(2)};
     }
     return dot(weights, {atCorner(0), atCorner(1), atCorner(2)}) / (dot(weights, gray(1)) + 1e-30f);

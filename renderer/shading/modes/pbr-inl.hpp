@@ -13,7 +13,7 @@ class Shader {
         albedo_(kGgxAlbedo, std::clamp(uniforms.surface.roughness, 0.0f, 1.0f)),
         grazing_(kGgxGrazing, std::clamp(uniforms.surface.roughness, 0.0f, 1.0f)),
         unlit_(uniforms.surface.unlit || !uniforms.draw.source->geometry->canBeLit()),
-        layered_(hasLayers(uniforms.material)),
+        layered_(hasLayers(uniforms.material) || !uniforms.frame.lights.empty()),
         packedOcclusion_(uniforms.material.has(g3::MapRole::Occlusion) &&
                          sameLookup(uniforms.material.map(g3::MapRole::Occlusion),
                                     uniforms.material.map(g3::MapRole::MetallicRoughness))) {}
@@ -50,17 +50,14 @@ class Shader {
     const FrameUniforms& frame = uniforms_.frame;
     const g3::Surface& surface = uniforms_.surface;
     const SurfacePoint point = readSurface(uniforms_, fragments, packedOcclusion_);
-    SurfaceLayers layers{gray(normalReflectanceOf(surface.ior)), splat(1.0f)};
+    SurfaceLayers layers;
+    layers.clearcoat = splat(0.0f);
     if constexpr (kLayered) readLayers(uniforms_, fragments, point, layers);
 
     const Float key = keyLight(fragments, point);
     Vec3 uncovered = gray(0);
     Vec3 radiance = ambient<kLayered>(fragments, point, layers, key, uncovered) * occlusion(fragments, point);
-    if (!frame.lights.empty()) {
-      Vec3 lit = radiance;
-      addPunctualLights(uniforms_, SurfacePoint(point), SurfaceLayers(layers), fragments.position(), lit);
-      radiance = lit;
-    }
+    if (kLayered && !frame.lights.empty()) addPunctualLights(uniforms_, point, layers, fragments.position(), radiance);
     if (!(surface.emissive == g3::vec3f{0, 0, 0}))
       radiance = mulAdd(emission(fragments), kLayered ? 1.0f - layers.clearcoat : splat(1.0f), radiance);
     if (kLayered && surface.transmission > 0) return glassColor(radiance, uncovered, point.alpha);
@@ -106,7 +103,7 @@ class Shader {
     const Vec3 reflection = reflect(point.towardsEye, point.normal);
     const Vec3 gloss = surroundings_.specular(reflection, point.roughness, key);
     const Vec3 fresnel = kLayered ? reflectance(layers.normalReflectance, layers.specularWeight)
-                                  : gray(reflectance(layers.normalReflectance.x, splat(1.0f)));
+                                  : gray(reflectance(splat(normalReflectanceOf(surface.ior)), splat(1.0f)));
     Vec3 body = point.baseColor * surroundings_.diffuse(point.normal, key);
     if (kLayered && surface.transmission > 0 && uniforms_.frame.backdrop != nullptr) {
       const Vec4 behind = lightBehind(uniforms_.frame, surface.ior, point, layers, fragments.position());

@@ -13,7 +13,7 @@ struct Shader {
   HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
     const TexCoords uv = fragments.uv(0);
     const Float checker = stripes(uv.u, uv.uPerX, uv.uPerY) * stripes(uv.v, uv.vPerX, uv.vPerY);
-    const auto ramp = [](Float t) HWY_ATTR { return mulAdd(wrapCoordinate(t, g3::Wrap::Repeat), 0.7f, 0.3f); };
+    const auto ramp = [](Float t) MESHKILN_INLINE { return mulAdd(wrapCoordinate(t, g3::Wrap::Repeat), 0.7f, 0.3f); };
     const Vec3 tint{ramp(uv.u), ramp(uv.v), splat(0.8f)};
     return uniforms.covering(tint * (mulAdd(checker, 0.25f, 0.75f) * headlight(fragments)), fragments);
   }
@@ -22,7 +22,7 @@ struct Shader {
   static HWY_INLINE Float stripes(Float t, Float perX, Float perY) {
     constexpr float kPeriods = 8;
     const Float width = (hn::Abs(perX) + hn::Abs(perY)) * kPeriods + 1e-3f;
-    const auto integral = [](Float x) HWY_ATTR { return hn::Abs(x - hn::Round(x)); };
+    const auto integral = [](Float x) MESHKILN_INLINE { return hn::Abs(x - hn::Round(x)); };
     return (integral(t * kPeriods + width * 0.5f) - integral(t * kPeriods - width * 0.5f)) / width;
   }
 };
