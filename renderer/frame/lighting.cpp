@@ -58,14 +58,14 @@ Viewport aimShadowMap(ShadowMap& map, int side, g3::vec3f towardsLight, const Bo
   const g3::Lens lens{.orthographic = true, .halfHeight = radius, .zNear = 0, .zFar = range};
   Camera camera = Camera::lookingAt({0, 0, 0}, -towardsLight, lens);
   camera.worldFromCamera = g3::mat4f::translation(bounds.centre() + towardsLight * radius) * camera.worldFromCamera;
-  const Viewport viewport(camera, side, side, 4);
+  const Viewport viewport(camera, 2 * side, 2 * side, 1);
 
   map.side = side;
   map.moments.resize(static_cast<size_t>(side) * side);
   map.texelSize = radius / half;
   map.towardsLight = frame.viewport.viewFromWorld.transformDir(towardsLight);
   map.mapFromView = g3::mat4f::translation(half, half, 1) *
-                    g3::mat4f::scaling(viewport.scaleX, -viewport.scaleY, 1 / range) *
+                    g3::mat4f::scaling(viewport.scaleX / 2, -viewport.scaleY / 2, 1 / range) *
                     (viewport.viewFromWorld * frame.worldFromView);
   return viewport;
 }

@@ -38,7 +38,7 @@ struct TileJob {
 
 void drawTile(const TileJob& job, TileMemory& memory, Image& image, FrameStats& stats);
 
-/// Writes the unblurred moments of the tile's four samples a texel.
+/// Writes the unblurred moments of a tile, which has 2x2 pixels for each texel.
 void drawShadowTile(const TileJob& job, TileMemory& memory, ShadowMap& map);
 
 /// The shader of a mode in shadingModes().

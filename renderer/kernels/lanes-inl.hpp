@@ -227,26 +227,14 @@ HWY_INLINE void storeFours(const Vec4& lanes, g3::vec4f* to) {
 #endif
 }
 
-/// A vector in memory. The compiler would otherwise pick lanes out of the register, which is slower than loading them.
-struct SpilledInts {
-  alignas(64) uint32_t lanes[kLanes];
-
-  HWY_INLINE explicit SpilledInts(Int value) {
-    store(value, lanes);
-    asm("" : "+m"(lanes));
-  }
-};
-
 struct IntPair {
   Int first, second;
 };
 
 /// words[index] and words[index + 1] for each lane. It reads two more words, and is much faster than gathers are.
-HWY_INLINE IntPair gatherPairs(const uint32_t* words, Int index) {
-  const SpilledInts indices(index);
-  const Vec3 fours = loadFours([&](int lane) MESHKILN_INLINE {
-                       return reinterpret_cast<const float*>(words + indices.lanes[lane]);
-                     }).xyz;
+HWY_INLINE IntPair gatherPairs(const uint32_t* words, const uint32_t (&indices)[kLanes]) {
+  const Vec3 fours =
+      loadFours([&](int lane) MESHKILN_INLINE { return reinterpret_cast<const float*>(words + indices[lane]); }).xyz;
   return {bitsOf(fours.x), bitsOf(fours.y)};
 }
 

@@ -76,30 +76,34 @@ inline bool resolveTile(const TileJob& job, const PackedColor* sums, Image& imag
   return !hn::AllTrue(kInts, seen == splat(0));
 }
 
-/// `depths` is a visibility buffer of four samples, or null for a tile with no triangle.
+/// Each texel takes 2x2 pixels. `depths` is a visibility buffer of one sample, or null for a tile with no triangle.
 inline void resolveMoments(const TileJob& job, const float* depths, ShadowMap& map) {
-  const auto rowAt = [&](int x, int y) { return &map.moments[static_cast<size_t>(job.y + y) * map.side + job.x + x]; };
+  constexpr int kSide = kTileSide / 2;
+  const auto rowAt = [&](int y) { return &map.moments[static_cast<size_t>(job.y / 2 + y) * map.side + job.x / 2]; };
   if (depths == nullptr) {
-    for (int y = 0; y < kTileSide; ++y) std::fill_n(rowAt(0, y), kTileSide, g3::vec4f{1, 1, 1, 1});
+    for (int y = 0; y < kSide; ++y) std::fill_n(rowAt(y), kSide, g3::vec4f{1, 1, 1, 1});
     return;
   }
-  static_assert(ShadowMap::kFarWarp == 4 * ShadowMap::kNearWarp);
-  for (uint32_t block = 0; block < kTileBlocks; ++block) {
-    Float sums[4] = {splat(0.0f), splat(0.0f), splat(0.0f), splat(0.0f)};
-    HWY_UNROLL(4)
-    for (int sample = 0; sample < 4; ++sample) {
-      const Float near = exp2(load(depths + (block * 4 + sample) * kLanes) * ShadowMap::kNearWarp);
-      const Float far = 1.0f / square(square(near));
-      sums[0] = sums[0] + far;
-      sums[1] = sums[1] + square(far);
-      sums[2] = sums[2] + near;
-      sums[3] = sums[3] + square(near);
-    }
-    g3::vec4f texels[kLanes];
-    hn::StoreInterleaved4(sums[0] * 0.25f, sums[1] * 0.25f, sums[2] * 0.25f, sums[3] * 0.25f, kFloats,
-                          reinterpret_cast<float*>(texels));
+  alignas(64) float rows[kTileSide][kTileSide];
+  for (uint32_t block = 0; block < kTileBlocks; ++block)
     for (int y = 0; y < kBlockHeight; ++y)
-      std::copy_n(texels + y * kBlockWidth, kBlockWidth, rowAt(blockX(block), blockY(block) + y));
+      std::memcpy(&rows[blockY(block) + y][blockX(block)], depths + block * kLanes + y * kBlockWidth,
+                  sizeof(float) * kBlockWidth);
+  static_assert(ShadowMap::kFarWarp == 4 * ShadowMap::kNearWarp);
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; x += kLanes) {
+      Float square2x2[4];
+      hn::LoadInterleaved2(kFloats, &rows[2 * y][2 * x], square2x2[0], square2x2[1]);
+      hn::LoadInterleaved2(kFloats, &rows[2 * y + 1][2 * x], square2x2[2], square2x2[3]);
+      Vec4 sum{gray(0), splat(0.0f)};
+      HWY_UNROLL(4)
+      for (const Float depth : square2x2) {
+        const Float near = exp2(depth * ShadowMap::kNearWarp), far = 1.0f / square(square(near));
+        sum = {sum.xyz + Vec3{far, square(far), near}, sum.w + square(near)};
+      }
+      const Vec3 mean = sum.xyz * 0.25f;
+      hn::StoreInterleaved4(mean.x, mean.y, mean.z, sum.w * 0.25f, kFloats, &rowAt(y)[x].x);
+    }
   }
 }
 

@@ -40,7 +40,7 @@ void drawTile(const TileJob& job, TileMemory& memory, Image& image, FrameStats& 
 
 void drawShadowTile(const TileJob& job, TileMemory& memory, ShadowMap& map) {
   FrameStats unused;
-  if (!job.runs.empty()) TileRasterizer<4>(job, memory, unused).findVisible();
+  if (!job.runs.empty()) TileRasterizer<1>(job, memory, unused).findVisible();
   resolveMoments(job, job.runs.empty() ? nullptr : memory.depths, map);
 }
 

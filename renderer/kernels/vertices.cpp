@@ -45,7 +45,7 @@ void skinVertices(const Geometry& geometry, const g3::mat4f* joints, SkinnedArra
       if (const g3::SkinBlend& blend = geometry.skinBlends[first + lane]; blend.method != g3::SkinMethod::Linear)
         blends[lane] = g3::blendRigidly(blend, perVertex, influenceAt, joints);
     }
-    const auto column = [&](int index) HWY_ATTR {
+    const auto column = [&](int index) MESHKILN_INLINE {
       return loadFours([&](int lane) MESHKILN_INLINE { return blends[lane].m + 4 * index; }).xyz;
     };
     const Vec3 x = column(0), y = column(1), z = column(2);

@@ -3,11 +3,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 
-/// Bits for the vertex attributes that a shader reads. Positions are always there.
+/// Bits for the vertex attributes and the maps that a shader reads. Positions are always there.
 struct Needs {
   static constexpr uint32_t kNormal = 1, kUv = 2, kSecondUv = 4, kColor = 8;
-  static constexpr uint32_t kTangent = 16;  ///< For the material's normal map; it implies the three first.
+  static constexpr uint32_t kTangent = 16;    ///< For the material's normal map; it implies the three first.
+  static constexpr uint32_t kOnlyAlpha = 32;  ///< Of the base-colour map.
+  static constexpr uint32_t map(g3::MapRole role) { return 64u << static_cast<int>(role); }
 };
+
+/// Shading one vector from start to end would be one long chain of waits. So each step runs over a strip of this many
+/// vectors, whose chains the processor can overlap.
+inline constexpr int kStripVectors = 8;
+
+inline constexpr int kCoreMaps = 5;  ///< The first roles of g3::MapRole.
 
 struct TexCoords {
   Float u, v;
@@ -88,7 +96,7 @@ class TriangleLoader {
   };
 
   HWY_INLINE Corners corners(const g3::vec4f* attribute) const {
-    const auto at = [&](int corner) HWY_ATTR {
+    const auto at = [&](int corner) MESHKILN_INLINE {
       return loadFours([&](int lane) MESHKILN_INLINE { return &attribute[vertices_[corner][lane]].x; });
     };
     const Vec4 first = at(0), second = at(1), third = at(2);
@@ -191,9 +199,13 @@ HWY_INLINE Vec3 towardsEye(const Viewport& viewport, Float x, Float y) {
 /// Values are those at the pixel's centre, in view space.
 class Fragments {
  public:
-  HWY_INLINE Fragments(const Viewport& viewport, const Batch& batch, int first, const TriangleTable& table,
-                       uint32_t loaded)
-      : viewport_(viewport), batch_(batch), loaded_(loaded) {
+  /// The vector from fragment `first` on. `texels` will hold a value for each core map in `loaded`.
+  HWY_INLINE void locate(const Viewport& viewport, const Batch& batch, int first, const TriangleTable& table,
+                         uint32_t loaded, const Vec4* texels) {
+    viewport_ = &viewport;
+    batch_ = &batch;
+    loaded_ = loaded;
+    texels_ = texels;
     const Int fragments = load(batch.fragments + first);
     const auto firstSlot = static_cast<int32_t>(Fragment::slot(batch.fragments[first]));
     column_ = table.rows[0] + firstSlot;
@@ -211,8 +223,8 @@ class Fragments {
   HWY_INLINE Float depth() const { return hn::Neg(interpolate(TriangleTable::kPosition + 6)); }
 
   HWY_INLINE Vec3 towardsEye() const {
-    return HWY_NAMESPACE::towardsEye(viewport_, x_ + (static_cast<float>(batch_.tileX) + 0.5f),
-                                     y_ + (static_cast<float>(batch_.tileY) + 0.5f));
+    return HWY_NAMESPACE::towardsEye(*viewport_, x_ + (static_cast<float>(batch_->tileX) + 0.5f),
+                                     y_ + (static_cast<float>(batch_->tileY) + 0.5f));
   }
 
   /// Unit length, on the side that is seen.
@@ -223,6 +235,12 @@ class Fragments {
     const Vec3 tangent = interpolate3(TriangleTable::kTangent);
     return {normalize(mulAdd(normal, hn::Neg(dot(normal, tangent)), tangent)), row(TriangleTable::kBitangentSign)};
   }
+
+  /// Whether the map has been looked up already.
+  HWY_INLINE bool hasTexel(g3::MapRole role) const {
+    return static_cast<int>(role) < kCoreMaps && (loaded_ & Needs::map(role)) != 0;
+  }
+  HWY_INLINE const Vec4& texel(g3::MapRole role) const { return texels_[static_cast<int>(role) * kStripVectors]; }
 
   HWY_INLINE bool hasColor() const { return (loaded_ & Needs::kColor) != 0; }
   HWY_INLINE Vec4 color() const {
@@ -251,10 +269,10 @@ class Fragments {
 
   /// To the frame's nearest edge, as a share of its shorter side.
   HWY_INLINE Float frameDistance() const {
-    const Float x = x_ + static_cast<float>(batch_.tileX), y = y_ + static_cast<float>(batch_.tileY);
-    const Float pixels = hn::Min(hn::Min(x, static_cast<float>(viewport_.width - 1) - x),
-                                 hn::Min(y, static_cast<float>(viewport_.height - 1) - y));
-    return pixels * (1 / static_cast<float>(std::min(viewport_.width, viewport_.height)));
+    const Float x = x_ + static_cast<float>(batch_->tileX), y = y_ + static_cast<float>(batch_->tileY);
+    const Float pixels = hn::Min(hn::Min(x, static_cast<float>(viewport_->width - 1) - x),
+                                 hn::Min(y, static_cast<float>(viewport_->height - 1) - y));
+    return pixels * (1 / static_cast<float>(std::min(viewport_->width, viewport_->height)));
   }
 
   /// To the triangle's nearest edge, in pixels.
@@ -285,8 +303,9 @@ class Fragments {
     return (slope - (corner == 1 ? weight1_ : weight2_) * row(TriangleTable::kDivisor + axis)) * inverseDivisor_;
   }
 
-  const Viewport& viewport_;
-  const Batch& batch_;
+  const Viewport* viewport_;
+  const Batch* batch_;
+  const Vec4* texels_;
   uint32_t loaded_;
   const float* column_;  ///< The first lane's slot in the table's first row.
   decltype(hn::IndicesFromVec(kFloats, Int())) slots_;

@@ -21,7 +21,7 @@ HWY_INLINE Vec4 lightBehind(const FrameUniforms& frame, float ior, const Surface
   const Float lod = layers.transmissionRoughness * 10.0f + log2(splat(static_cast<float>(chain.heights[0]) / 1024));
   TexelSum<Channels::ColorAlpha> sum;
   filterChain(chain, confine(lod, static_cast<float>(chain.levelCount - 1)), confine(u, 1), confine(v, 1),
-              hn::FirstN(kFloats, 0), [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });
+              [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });
   return sum.mean(1);
 }
 

@@ -15,38 +15,77 @@ HWY_INLINE Int lookUpLevel(const std::array<int32_t, MipChain::kMaxLevels>& tabl
   }
 }
 
-/// Calls add(texels, weight) for the four texels around (u, v), which lie from 0 to 1. Lanes in `nearest` put all
-/// their weight on one.
-template <class Add>
-HWY_INLINE void filterLevel(const MipChain& chain, Int level, Float u, Float v, Float weight, FloatMask nearest,
-                            const Add& add) {
-  const Int width = lookUpLevel(chain.widths, level), stride = width + splat(2);
-  const Float x = u * toFloat(width) - 0.5f, y = v * toFloat(lookUpLevel(chain.heights, level)) - 0.5f;
-  const Float left = hn::Floor(x), top = hn::Floor(y);
-  Float right = x - left, bottom = y - top;
-  if (!hn::AllFalse(kFloats, nearest)) {
-    right = hn::IfThenElse(nearest, hn::Floor(right + 0.5f), right);
-    bottom = hn::IfThenElse(nearest, hn::Floor(bottom + 0.5f), bottom);
-  }
-  const Int index = lookUpLevel(chain.origins, level) + roundToInt(top) * stride + roundToInt(left);
-  const IntPair upper = gatherPairs(chain.texels.data(), index),
-                lower = gatherPairs(chain.texels.data(), index + stride);
-  const Float lowerWeight = weight * bottom, upperWeight = weight - lowerWeight;
-  add(upper.first, upperWeight - upperWeight * right);
-  add(upper.second, upperWeight * right);
-  add(lower.first, lowerWeight - lowerWeight * right);
-  add(lower.second, lowerWeight * right);
-}
+/// The texels of a trilinear lookup and their weights. Finding them and fetching them are separate steps, so that maps
+/// of one size can share the first.
+struct Footprint {
+  struct Level {
+    alignas(64) uint32_t upper[kLanes], lower[kLanes];  ///< Where each pair of texels starts.
+    Float weights[4];
 
-/// filterLevel() for the two levels around `lod`, which must lie within the chain.
+    /// (u, v) lies from 0 to 1. Lanes in `nearest` put all their weight on one texel.
+    HWY_INLINE void locate(const MipChain& chain, Int level, Float u, Float v, Float weight, FloatMask nearest) {
+      const Int width = lookUpLevel(chain.widths, level), stride = width + splat(2);
+      const Float x = u * toFloat(width) - 0.5f, y = v * toFloat(lookUpLevel(chain.heights, level)) - 0.5f;
+      const Float left = hn::Floor(x), top = hn::Floor(y);
+      Float right = x - left, bottom = y - top;
+      if (!hn::AllFalse(kFloats, nearest)) {
+        right = hn::IfThenElse(nearest, hn::Floor(right + 0.5f), right);
+        bottom = hn::IfThenElse(nearest, hn::Floor(bottom + 0.5f), bottom);
+      }
+      const Int index = lookUpLevel(chain.origins, level) + roundToInt(top) * stride + roundToInt(left);
+      store(index, upper);
+      store(index + stride, lower);
+      const Float lowerWeight = weight * bottom, upperWeight = weight - lowerWeight;
+      weights[0] = upperWeight - upperWeight * right;
+      weights[1] = upperWeight * right;
+      weights[2] = lowerWeight - lowerWeight * right;
+      weights[3] = lowerWeight * right;
+    }
+  };
+
+  Level levels[2];
+  int levelCount;
+
+  /// `lod` must lie within the chain.
+  HWY_INLINE void locate(const MipChain& chain, Float lod, Float u, Float v, FloatMask nearest) {
+    const Float finer = hn::Floor(lod), blend = lod - finer;
+    const Int level = roundToInt(finer);
+    levels[0].locate(chain, level, u, v, 1.0f - blend, nearest);
+    // A weight of zero adds nothing, so skipping the second level changes no lane.
+    levelCount = hn::AllTrue(kFloats, blend == splat(0.0f)) ? 1 : 2;
+    if (levelCount == 2)
+      levels[1].locate(chain, hn::Min(level + splat(1), splat(chain.levelCount - 1)), u, v, blend, nearest);
+  }
+
+  /// Neighbouring lanes mostly share their cache lines.
+  HWY_INLINE void prefetch(const MipChain& chain) const {
+    for (const Level& level : std::span(levels, levelCount)) {
+      HWY_UNROLL(6)
+      for (int lane = 0; lane < kLanes; lane += 3)
+        __builtin_prefetch(&chain.texels[level.upper[lane]]), __builtin_prefetch(&chain.texels[level.lower[lane]]);
+    }
+  }
+
+  /// Calls add(texels, weight) for each.
+  template <class Add>
+  HWY_INLINE void fetch(const MipChain& chain, const Add& add) const {
+    for (const Level& level : std::span(levels, levelCount)) {
+      const IntPair upper = gatherPairs(chain.texels.data(), level.upper),
+                    lower = gatherPairs(chain.texels.data(), level.lower);
+      add(upper.first, level.weights[0]);
+      add(upper.second, level.weights[1]);
+      add(lower.first, level.weights[2]);
+      add(lower.second, level.weights[3]);
+    }
+  }
+};
+
+/// Both steps, for a chain with no sampler.
 template <class Add>
-HWY_INLINE void filterChain(const MipChain& chain, Float lod, Float u, Float v, FloatMask nearest, const Add& add) {
-  const Float finer = hn::Floor(lod), blend = lod - finer;
-  const Int level = roundToInt(finer);
-  filterLevel(chain, level, u, v, 1.0f - blend, nearest, add);
-  // A weight of zero adds nothing, so skipping the second level changes no lane.
-  if (!hn::AllTrue(kFloats, blend == splat(0.0f)))
-    filterLevel(chain, hn::Min(level + splat(1), splat(chain.levelCount - 1)), u, v, blend, nearest, add);
+HWY_INLINE void filterChain(const MipChain& chain, Float lod, Float u, Float v, const Add& add) {
+  Footprint footprint;
+  footprint.locate(chain, lod, u, v, hn::FirstN(kFloats, 0));
+  footprint.fetch(chain, add);
 }
 
 /// From 0 to `high`, whatever `value` holds: a lookup must stay inside its table even for a NaN.
@@ -71,6 +110,7 @@ struct TexelSum {
   Vec4 sum;
 
   HWY_INLINE TexelSum() : sum{gray(0), splat(0.0f)} {}
+  HWY_INLINE explicit TexelSum(const Vec4& soFar) : sum(soFar) {}
 
   HWY_INLINE void add(Int texels, Float weight) {
     if constexpr (kChannels != Channels::Alpha) {
@@ -98,45 +138,73 @@ HWY_INLINE TexCoords transformCoords(const TexCoords& uv, const float (&t)[6]) {
           uv.uPerX * t[3] + uv.vPerX * t[4], uv.uPerY * t[0] + uv.vPerY * t[1], uv.uPerY * t[3] + uv.vPerY * t[4]};
 }
 
-/// Trilinear, with `taps` lookups spread along the longer axis of the pixel's footprint.
-template <Channels kChannels>
-HWY_NOINLINE void sampleTexture(const Texture& texture, const g3::Sampling& sampling, const TexCoords& given, int taps,
-                                Vec4& result) {
+/// Finds tap number `tap` of `taps`, which spread along the longer axis of each pixel's footprint.
+HWY_NOINLINE void locateTexels(const MipChain& chain, const g3::Sampling& sampling, std::span<const TexCoords> coords,
+                               int tap, int taps, Footprint* footprints) {
   const float(&t)[6] = sampling.uvTransform;
   const bool moved = t[0] != 1 || t[1] != 0 || t[2] != 0 || t[3] != 0 || t[4] != 1 || t[5] != 0;
-  const TexCoords uv = moved ? transformCoords(given, t) : given;
-  const MipChain& chain = texture.levels;
+  const bool trilinear = sampling.magnify == g3::Filter::Linear && sampling.minify == g3::Filter::Linear &&
+                         sampling.mip == g3::MipFilter::Linear;
   const auto width = static_cast<float>(chain.widths[0]), height = static_cast<float>(chain.heights[0]);
-
-  // Lengths of the footprint, in texels and squared.
-  const Float alongX = square(uv.uPerX * width) + square(uv.vPerX * height);
-  const Float alongY = square(uv.uPerY * width) + square(uv.vPerY * height);
-  const Float longer = hn::Max(alongX, alongY);
-  Float filtered = longer;
-  if (taps > 1) filtered = hn::Max(hn::Min(alongX, alongY), longer * (1 / static_cast<float>(taps * taps)));
-  // A float's bits are a piecewise linear logarithm, which is near enough to choose levels by.
-  Float lod = clamp(toFloat(bitsOf(filtered)) * 0x1p-24f - 63.5f, 0, static_cast<float>(chain.levelCount - 1));
-  FloatMask nearest = hn::FirstN(kFloats, 0);
-  if (sampling.magnify == g3::Filter::Nearest) nearest = lod == splat(0.0f);
-  if (sampling.minify == g3::Filter::Nearest) nearest = hn::Or(nearest, lod > splat(0.0f));
-  if (chain.levelCount == 1 && sampling.magnify != sampling.minify)
-    nearest = sampling.magnify == g3::Filter::Nearest ? filtered <= splat(1.0f) : filtered > splat(1.0f);
-  if (sampling.mip != g3::MipFilter::Linear)
-    lod = sampling.mip == g3::MipFilter::Nearest ? hn::Round(lod) : splat(0.0f);
-
-  Float u = uv.u, v = uv.v, stepU = splat(0.0f), stepV = splat(0.0f);
-  if (taps > 1) {
-    const Float spread = atLeast(1.0f - hn::Sqrt(atLeast(filtered, 1) / atLeast(longer, 1)), 0) * (1 / float(taps - 1));
-    stepU = hn::IfThenElse(alongX > alongY, uv.uPerX, uv.uPerY) * spread;
-    stepV = hn::IfThenElse(alongX > alongY, uv.vPerX, uv.vPerY) * spread;
-    u = u - stepU * (static_cast<float>(taps - 1) / 2);
-    v = v - stepV * (static_cast<float>(taps - 1) / 2);
+  const auto lastLevel = static_cast<float>(chain.levelCount - 1);
+  for (TexCoords uv : coords) {
+    if (moved) uv = transformCoords(uv, t);
+    // Lengths of the footprint, in texels and squared.
+    const Float alongX = square(uv.uPerX * width) + square(uv.vPerX * height);
+    const Float alongY = square(uv.uPerY * width) + square(uv.vPerY * height);
+    const Float longer = hn::Max(alongX, alongY);
+    Float filtered = longer;
+    if (taps > 1) {
+      filtered = hn::Max(hn::Min(alongX, alongY), longer * (1 / static_cast<float>(taps * taps)));
+      const Float offset = atLeast(1.0f - hn::Sqrt(atLeast(filtered, 1) / atLeast(longer, 1)), 0) *
+                           (float(tap) / float(taps - 1) - 0.5f);
+      uv.u = uv.u + hn::IfThenElse(alongX > alongY, uv.uPerX, uv.uPerY) * offset;
+      uv.v = uv.v + hn::IfThenElse(alongX > alongY, uv.vPerX, uv.vPerY) * offset;
+    }
+    // A float's bits are a piecewise linear logarithm, which is near enough to choose levels by.
+    Float lod = clamp(toFloat(bitsOf(filtered)) * 0x1p-24f - 63.5f, 0, lastLevel);
+    FloatMask nearest = hn::FirstN(kFloats, 0);
+    if (!trilinear) {
+      if (sampling.magnify == g3::Filter::Nearest) nearest = filtered <= splat(1.0f);
+      if (sampling.minify == g3::Filter::Nearest) nearest = hn::Or(nearest, filtered > splat(1.0f));
+      if (sampling.mip != g3::MipFilter::Linear)
+        lod = sampling.mip == g3::MipFilter::Nearest ? hn::Round(lod) : splat(0.0f);
+    }
+    (footprints++)
+        ->locate(chain, lod, wrapCoordinate(uv.u, sampling.wrapU), wrapCoordinate(uv.v, sampling.wrapV), nearest);
   }
-  TexelSum<kChannels> sum;
-  for (int tap = 0; tap < taps; ++tap, u = u + stepU, v = v + stepV)
-    filterChain(chain, lod, wrapCoordinate(u, sampling.wrapU), wrapCoordinate(v, sampling.wrapV), nearest,
-                [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });
-  result = sum.mean(static_cast<float>(taps));
+}
+
+/// A chain no larger than this mostly stays in a core's cache.
+inline constexpr size_t kCachedTexels = size_t{1} << 19;
+
+/// Adds one tap to `values`. After the last, they are the filtered texels.
+template <Channels kChannels>
+HWY_NOINLINE void filterTexels(const MipChain& chain, std::span<const Footprint> footprints, int tap, int taps,
+                               Vec4* values) {
+  if (chain.texels.size() > kCachedTexels)
+    for (const Footprint& footprint : footprints) footprint.prefetch(chain);
+  for (size_t i = 0; i < footprints.size(); ++i) {
+    TexelSum<kChannels> sum;
+    if (tap > 0) sum.sum = values[i];
+    footprints[i].fetch(chain, [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });
+    values[i] = sum.sum;
+  }
+  if (tap < taps - 1) return;
+  for (Vec4& value : std::span(values, footprints.size()))
+    value = TexelSum<kChannels>(value).mean(static_cast<float>(taps));
+}
+
+/// Both steps, for one vector.
+template <Channels kChannels>
+HWY_INLINE Vec4 sampleTexture(const Texture& texture, const g3::Sampling& sampling, const TexCoords& uv, int taps) {
+  Footprint footprint;
+  Vec4 value;
+  for (int tap = 0; tap < taps; ++tap) {
+    locateTexels(texture.levels, sampling, {&uv, 1}, tap, taps, &footprint);
+    filterTexels<kChannels>(texture.levels, {&footprint, 1}, tap, taps, &value);
+  }
+  return value;
 }
 
 /// A trilinear lookup in an octahedral map of shared-exponent texels. `direction` need not have unit length.
@@ -148,7 +216,7 @@ HWY_NOINLINE void sampleSky(const MipChain& chain, float scale, const Vec3& dire
   const Float v = hn::IfThenElse(below, hn::CopySign(0.5f - hn::Abs(x), z), z) + 0.5f;
   Vec3 sum = gray(0);
   filterChain(chain, confine(lod, static_cast<float>(chain.levelCount - 1)), confine(u, 1), confine(v, 1),
-              hn::FirstN(kFloats, 0), [&](Int texels, Float weight) MESHKILN_INLINE {
+              [&](Int texels, Float weight) MESHKILN_INLINE {
                 const Float power =
                     fromBits(hn::ShiftLeft<23>(shiftRightUnsigned<27>(texels) + splat(127 - kSkyExponentBias)));
                 const Vec3 mantissas{toFloat(texels & splat(0x1FF)), toFloat(texels & splat(0x1FF << 9)),

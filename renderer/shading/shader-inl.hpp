@@ -3,6 +3,8 @@
 // A shader is made for each batch from its ShaderUniforms, and has
 //   uint32_t needs() const                    the attributes that it reads, as bits of Needs;
 //   Vec4 operator()(const Fragments&) const   a display colour, premultiplied by its alpha.
+// In place of the latter, a long shader may take a whole strip and work through it in steps:
+//   void operator()(std::span<const Fragments>, Vec4* colors) const
 
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
@@ -17,18 +19,18 @@ struct ShaderUniforms {
   uint32_t needsFor(std::initializer_list<g3::MapRole> roles) const {
     uint32_t needs = Needs::kColor;
     for (const g3::MapRole role : roles)
-      if (material.has(role)) needs |= material.map(role).sampling.uvSet == 1 ? Needs::kSecondUv : Needs::kUv;
+      if (material.has(role))
+        needs |= Needs::map(role) | (material.map(role).sampling.uvSet == 1 ? Needs::kSecondUv : Needs::kUv);
     return needs;
   }
 
   /// The material must have a map in `role`.
   template <Channels kChannels>
   HWY_INLINE Vec4 map(g3::MapRole role, const Fragments& fragments) const {
+    if (HWY_LIKELY(fragments.hasTexel(role))) return fragments.texel(role);
     const Map& chosen = material.map(role);
-    Vec4 texel;
-    sampleTexture<kChannels>(*chosen.texture, chosen.sampling, fragments.uv(chosen.sampling.uvSet),
-                             frame.settings->anisotropy, texel);
-    return texel;
+    return sampleTexture<kChannels>(*chosen.texture, chosen.sampling, fragments.uv(chosen.sampling.uvSet),
+                                    frame.settings->anisotropy);
   }
 
   /// Factor, texture and vertex colour together, linear. Alpha is 1 unless the draw is blended.
@@ -56,7 +58,9 @@ struct ShaderUniforms {
     const Float opacity = draw.coverage == Coverage::Blended ? saturate(alpha(fragments)) : splat(1.0f);
     return {color * opacity, opacity};
   }
-  uint32_t coveringNeeds() const { return draw.coverage == Coverage::Blended ? needsFor({g3::MapRole::BaseColor}) : 0; }
+  uint32_t coveringNeeds() const {
+    return draw.coverage == Coverage::Blended ? needsFor({g3::MapRole::BaseColor}) | Needs::kOnlyAlpha : 0;
+  }
 
   /// `normal`, bent by the normal map in `role`. It needs Needs::kTangent.
   HWY_INLINE Vec3 mappedNormal(g3::MapRole role, float scale, const Vec3& normal, const Fragments& fragments) const {
@@ -108,19 +112,19 @@ void runShader(const FrameUniforms& frame, Batch& batch) {
   const Draw& draw = *batch.draw->source;
   const ShaderUniforms uniforms{frame, *batch.draw, *draw.material, draw.material->surface};
   const Shader shader{uniforms};
-  TriangleTable table;
-  const uint32_t loaded = loadTriangles(frame.viewport, batch, shader.needs(), table);
+  StripReader reader(frame, batch, shader.needs());
   const bool overlays = kOverlays && (draw.style.wireframe || frame.fog);
-  for (int first = 0; first < batch.fragmentCount; first += kLanes) {
-    const Fragments fragments(frame.viewport, batch, first, table, loaded);
-    Vec4 color = shader(fragments);
-    if (overlays) {
-      // Copies, so that the usual path can keep its values in registers.
-      Vec4 overlaid = color;
-      addOverlays(uniforms, Fragments(fragments), overlaid);
-      color = overlaid;
+  for (int first = 0; first < batch.fragmentCount; first += kStripVectors * kLanes) {
+    const std::span<const Fragments> strip = reader.read(first);
+    Vec4 colors[kStripVectors];
+    if constexpr (requires { shader(strip, colors); })
+      shader(strip, colors);
+    else
+      for (size_t i = 0; i < strip.size(); ++i) colors[i] = shader(strip[i]);
+    for (size_t i = 0; i < strip.size(); ++i) {
+      if (overlays) addOverlays(uniforms, strip[i], colors[i]);
+      PackedLanes::pack(kGray16 ? asGray16(colors[i]) : colors[i]).store(batch.colors + first + i * kLanes);
     }
-    PackedLanes::pack(kGray16 ? asGray16(color) : color).store(batch.colors + first);
   }
 }
 

@@ -12,6 +12,7 @@
 #include "renderer/kernels/packed_color-inl.hpp"
 #include "renderer/shading/fragments-inl.hpp"
 #include "renderer/shading/sampling-inl.hpp"
+#include "renderer/shading/strip-inl.hpp"
 #include "renderer/shading/shader-inl.hpp"
 #include "renderer/shading/tone_map-inl.hpp"
 #include "renderer/shading/brdf-inl.hpp"
@@ -36,7 +37,7 @@ using Modes = ModeTable<MESHKILN_MODE_SHADERS>;
 struct AlphaTestShader {
   const ShaderUniforms& uniforms;
 
-  uint32_t needs() const { return uniforms.needsFor({g3::MapRole::BaseColor}); }
+  uint32_t needs() const { return uniforms.needsFor({g3::MapRole::BaseColor}) | Needs::kOnlyAlpha; }
   HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
     return {gray(0), hn::IfThenElseZero(uniforms.alpha(fragments) >= splat(uniforms.draw.alphaCutoff), splat(1.0f))};
   }
@@ -69,7 +70,8 @@ struct GroundShader {
       light = light * mulAdd(open, 0.7f, 0.3f);
     }
     const TexCoords uv = fragments.uv(0);
-    return {gray(0), (1.0f - light) * smoothstep(fragments.frameDistance() * 10.0f) * smoothstep((1.0f - square(uv.u) - square(uv.v)) * 1.25f)};
+    return {gray(0), (1.0f - light) * smoothstep(fragments.frameDistance() * 10.0f) *
+                         smoothstep((1.0f - square(uv.u) - square(uv.v)) * 1.25f)};
   }
 };
 

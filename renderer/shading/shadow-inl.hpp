@@ -11,30 +11,54 @@ HWY_INLINE Float shareBeyond(Float value, Float mean, Float meanSquare, float wa
   return variance / mulAdd(behind, behind, variance);
 }
 
-/// From 0 in full shadow to 1.
-HWY_INLINE Float lightThrough(const ShadowMap& map, const Vec3& position, const Vec3& normal) {
-  // Stepping off the surface by about the blur's radius leaves no acne on slopes.
-  const Vec3 point = transformPoint(map.mapFromView, mulAdd(normal, splat(1.5f * map.texelSize), position));
-  const auto last = static_cast<float>(map.side - 2);
-  const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last);
-  const Float left = hn::Floor(x), top = hn::Floor(y);
-  const SpilledInts texels(roundToInt(top) * splat(map.side) + roundToInt(left));
-  const auto corner = [&](int offset) MESHKILN_INLINE {
-    const g3::vec4f* moments = map.moments.data() + offset;
-    return loadFours([&](int lane) MESHKILN_INLINE { return &moments[texels.lanes[lane]].x; });
-  };
-  // Weighted sums, since the difference that a lerp takes would lose the far smaller of two warped depths.
-  const auto blend = [](const Vec4& a, const Vec4& b, Float t) MESHKILN_INLINE {
-    return Vec4{mulAdd(b.xyz, t, a.xyz * (1.0f - t)), mulAdd(b.w, t, a.w * (1.0f - t))};
-  };
-  const Vec4 moments =
-      blend(blend(corner(0), corner(1), x - left), blend(corner(map.side), corner(map.side + 1), x - left), y - top);
+/// Call its three steps in order.
+class ShadowLookup {
+ public:
+  HWY_INLINE void locate(const ShadowMap& map, const Vec3& position, const Vec3& normal) {
+    // Stepping off the surface by about the blur's radius leaves no acne on slopes.
+    const Vec3 point = transformPoint(map.mapFromView, mulAdd(normal, splat(1.5f * map.texelSize), position));
+    const auto last = static_cast<float>(map.side - 2);
+    const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last);
+    const Float left = hn::Floor(x), top = hn::Floor(y);
+    store(roundToInt(top) * splat(map.side) + roundToInt(left), texels_);
+    right_ = x - left;
+    bottom_ = y - top;
+    depth_ = point.z;
+  }
 
-  const Float near = exp2(clamp(point.z, 0.02f, 1) * ShadowMap::kNearWarp), far = 1.0f / square(square(near));
-  const Float bound = hn::Min(shareBeyond(far, moments.xyz.x, moments.xyz.y, ShadowMap::kFarWarp),
-                              shareBeyond(hn::Neg(near), hn::Neg(moments.xyz.z), moments.w, ShadowMap::kNearWarp));
-  constexpr float kLeak = 0.1f;  // The bound is loose behind several occluders.
-  return saturate((bound - kLeak) * (1 / (1 - kLeak)));
+  HWY_INLINE void fetch(const ShadowMap& map) {
+    const auto corner = [&](int offset) MESHKILN_INLINE {
+      const g3::vec4f* moments = map.moments.data() + offset;
+      return loadFours([&](int lane) MESHKILN_INLINE { return &moments[texels_[lane]].x; });
+    };
+    // Weighted sums, since the difference that a lerp takes would lose the far smaller of two warped depths.
+    const auto blend = [](const Vec4& a, const Vec4& b, Float t) MESHKILN_INLINE {
+      return Vec4{mulAdd(b.xyz, t, a.xyz * (1.0f - t)), mulAdd(b.w, t, a.w * (1.0f - t))};
+    };
+    moments_ =
+        blend(blend(corner(0), corner(1), right_), blend(corner(map.side), corner(map.side + 1), right_), bottom_);
+  }
+
+  /// From 0 in full shadow to 1.
+  HWY_INLINE Float light() const {
+    const Float near = exp2(clamp(depth_, 0.02f, 1) * ShadowMap::kNearWarp), far = 1.0f / square(square(near));
+    const Float bound = hn::Min(shareBeyond(far, moments_.xyz.x, moments_.xyz.y, ShadowMap::kFarWarp),
+                                shareBeyond(hn::Neg(near), hn::Neg(moments_.xyz.z), moments_.w, ShadowMap::kNearWarp));
+    constexpr float kLeak = 0.1f;  // The bound is loose behind several occluders.
+    return saturate((bound - kLeak) * (1 / (1 - kLeak)));
+  }
+
+ private:
+  alignas(64) uint32_t texels_[kLanes];
+  Float right_, bottom_, depth_;
+  Vec4 moments_;
+};
+
+HWY_INLINE Float lightThrough(const ShadowMap& map, const Vec3& position, const Vec3& normal) {
+  ShadowLookup lookup;
+  lookup.locate(map, position, normal);
+  lookup.fetch(map);
+  return lookup.light();
 }
 
 /// The open share of the sky above a surface, weighted by the cosine.

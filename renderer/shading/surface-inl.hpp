@@ -37,20 +37,11 @@ inline bool hasLayers(const Material& material) {
          hasSheen(surface) || surface.transmission > 0;
 }
 
-/// Whether two maps give the same texel at every fragment.
-inline bool sameLookup(const Map& a, const Map& b) {
-  const auto filters = [](const g3::Sampling& s) { return std::tuple(s.magnify, s.minify, s.mip, s.uvSet); };
-  return a.texture == b.texture && filters(a.sampling) == filters(b.sampling) &&
-         std::ranges::equal(a.sampling.uvTransform, b.sampling.uvTransform);
-}
-
-/// With `packedOcclusion`, the occlusion is the red of the metallic-roughness map.
-HWY_INLINE SurfacePoint readSurface(const ShaderUniforms& uniforms, const Fragments& fragments, bool packedOcclusion) {
+HWY_INLINE void readSurface(const ShaderUniforms& uniforms, const Fragments& fragments, SurfacePoint& point) {
   using enum g3::MapRole;
   const g3::Surface& surface = uniforms.surface;
   const Material& material = uniforms.material;
   const Vec4 base = uniforms.baseColor(fragments);
-  SurfacePoint point;  // An initialiser list would first clear all of it in memory.
   point.baseColor = base.xyz;
   point.alpha = base.w;
   point.metallic = saturate(splat(surface.metallic));
@@ -60,18 +51,20 @@ HWY_INLINE SurfacePoint readSurface(const ShaderUniforms& uniforms, const Fragme
     const Vec3 texel = uniforms.map<Channels::Data>(MetallicRoughness, fragments).xyz;
     point.roughness = point.roughness * texel.y;
     point.metallic = point.metallic * texel.z;
-    if (packedOcclusion) point.occlusion = texel.x;
   }
-  if (material.has(Occlusion)) {
-    if (!packedOcclusion) point.occlusion = uniforms.map<Channels::Data>(Occlusion, fragments).xyz.x;
-    point.occlusion = mulAdd(point.occlusion, surface.occlusionStrength, 1 - surface.occlusionStrength);
-  }
+  if (material.has(Occlusion))
+    point.occlusion = mulAdd(uniforms.map<Channels::Data>(Occlusion, fragments).xyz.x, surface.occlusionStrength,
+                             1 - surface.occlusionStrength);
   point.normal = point.smoothNormal = fragments.normal();
-  if (material.has(Normal))
-    point.normal = uniforms.mappedNormal(Normal, surface.normalScale, point.smoothNormal, fragments);
   point.towardsEye = fragments.towardsEye();
+}
+
+/// The second step, which waits for the first.
+HWY_INLINE void bendNormal(const ShaderUniforms& uniforms, const Fragments& fragments, SurfacePoint& point) {
+  if (uniforms.material.has(g3::MapRole::Normal))
+    point.normal =
+        uniforms.mappedNormal(g3::MapRole::Normal, uniforms.surface.normalScale, point.smoothNormal, fragments);
   point.cosView = saturate(dot(point.normal, point.towardsEye));
-  return point;
 }
 
 /// One factor of a layer times its map, if it has one.

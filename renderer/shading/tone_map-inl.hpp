@@ -22,12 +22,17 @@ HWY_INLINE Float toneMapAces(Float value) {
   return value * mulAdd(value, 2.51f, 0.03f) / mulAdd(value, mulAdd(value, 2.43f, 0.59f), splat(0.14f));
 }
 
-HWY_INLINE Vec3 displayColor(const FrameUniforms& frame, const Vec3& radiance) {
+/// Linear, from 0 to 1.
+HWY_INLINE Vec3 toneMapped(const FrameUniforms& frame, const Vec3& radiance) {
   const auto expose = [&](Float value) MESHKILN_INLINE { return confine(value * frame.exposure, 1e6f); };
   Vec3 color{expose(radiance.x), expose(radiance.y), expose(radiance.z)};
-  if (frame.toneMap == ToneMap::Neutral) return srgbFromLinear(toneMapNeutral(color));
+  if (frame.toneMap == ToneMap::Neutral) return toneMapNeutral(color);
   if (frame.toneMap == ToneMap::Aces) color = {toneMapAces(color.x), toneMapAces(color.y), toneMapAces(color.z)};
-  return srgbFromLinear(saturate(color));
+  return saturate(color);
+}
+
+HWY_INLINE Vec3 displayColor(const FrameUniforms& frame, const Vec3& radiance) {
+  return srgbFromLinear(toneMapped(frame, radiance));
 }
 
 }  // namespace meshkiln::render::HWY_NAMESPACE

@@ -9,7 +9,7 @@ struct Shader {
 
   const ShaderUniforms& uniforms;
 
-  uint32_t needs() const { return Needs::kNormal | uniforms.needsFor({g3::MapRole::BaseColor}); }
+  uint32_t needs() const { return Needs::kNormal | Needs::kColor | Needs::kSecondUv; }
 
   HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
     const g3::colorf& factor = uniforms.surface.baseColor;
@@ -19,8 +19,7 @@ struct Shader {
       g3::Sampling sampling = map.sampling;
       sampling.magnify = sampling.minify = g3::Filter::Nearest;
       sampling.mip = g3::MipFilter::None;
-      Vec4 texel;
-      sampleTexture<Channels::ColorAlpha>(*map.texture, sampling, fragments.uv(sampling.uvSet), 1, texel);
+      const Vec4 texel = sampleTexture<Channels::ColorAlpha>(*map.texture, sampling, fragments.uv(sampling.uvSet), 1);
       base = {base.xyz * texel.xyz, base.w * texel.w};
     }
     const bool lit = !uniforms.surface.unlit && uniforms.draw.source->geometry->canBeLit();

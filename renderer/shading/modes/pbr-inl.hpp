@@ -13,55 +13,92 @@ class Shader {
         albedo_(kGgxAlbedo, std::clamp(uniforms.surface.roughness, 0.0f, 1.0f)),
         grazing_(kGgxGrazing, std::clamp(uniforms.surface.roughness, 0.0f, 1.0f)),
         unlit_(uniforms.surface.unlit || !uniforms.draw.source->geometry->canBeLit()),
-        layered_(hasLayers(uniforms.material) || !uniforms.frame.lights.empty()),
-        packedOcclusion_(uniforms.material.has(g3::MapRole::Occlusion) &&
-                         sameLookup(uniforms.material.map(g3::MapRole::Occlusion),
-                                    uniforms.material.map(g3::MapRole::MetallicRoughness))) {}
+        layered_(hasLayers(uniforms.material) || !uniforms.frame.lights.empty()) {}
 
   uint32_t needs() const {
     using enum g3::MapRole;
     const bool bent = uniforms_.material.has(Normal) || uniforms_.material.has(ClearcoatNormal);
     return Needs::kNormal | (bent ? Needs::kTangent : 0) |
-           uniforms_.needsFor({BaseColor, MetallicRoughness, Occlusion, Emissive, Specular, SpecularColor, Clearcoat,
-                               ClearcoatRoughness, SheenColor, SheenRoughness, Transmission, Thickness});
+           uniforms_.needsFor({BaseColor, MetallicRoughness, Normal, Occlusion, Emissive, Specular, SpecularColor,
+                               Clearcoat, ClearcoatRoughness, SheenColor, SheenRoughness, Transmission, Thickness});
   }
 
-  HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
-    if (!unlit_ && !layered_) return shade<false>(fragments);
-    Vec4 color;
-    shadeUnusual(Fragments(fragments), color);
-    return color;
+  HWY_INLINE void operator()(std::span<const Fragments> strip, Vec4* colors) const {
+    const size_t count = strip.size();
+    if (unlit_) {
+      for (size_t i = 0; i < count; ++i) colors[i] = unlitLight(strip[i]);
+    } else {
+      SurfacePoint points[kStripVectors];
+      Float keys[kStripVectors];
+      for (size_t i = 0; i < count; ++i) readSurface(uniforms_, strip[i], points[i]);
+      for (size_t i = 0; i < count; ++i) bendNormal(uniforms_, strip[i], points[i]);
+      findKeyLight(strip, points, keys);
+      if (layered_) {
+        for (size_t i = 0; i < count; ++i) shadeLayered(strip[i], points[i], keys[i], colors[i]);
+        return;
+      }
+      Ambient ambients[kStripVectors];
+      for (size_t i = 0; i < count; ++i) ambients[i].gather(surroundings_, points[i], keys[i]);
+      for (size_t i = 0; i < count; ++i) colors[i] = {plainLight(strip[i], points[i], ambients[i]), points[i].alpha};
+    }
+    for (size_t i = 0; i < count; ++i) colors[i].xyz = toneMapped(uniforms_.frame, colors[i].xyz);
+    for (size_t i = 0; i < count; ++i) colors[i] = premultiply(srgbFromLinear(colors[i].xyz), colors[i].w);
   }
 
  private:
-  /// Out of line, so that a plain material's loop stays small.
-  HWY_NOINLINE void shadeUnusual(const Fragments& fragments, Vec4& color) const {
-    if (unlit_) {
-      const Vec4 base = uniforms_.baseColor(fragments);
-      color = premultiply(
-          displayColor(uniforms_.frame, uniforms_.surface.unlit ? base.xyz : base.xyz + emission(fragments)), base.w);
-    } else {
-      color = shade<true>(fragments);
+  /// The light that reaches a surface from its surroundings.
+  struct Ambient {
+    Vec3 gloss, diffuse;
+
+    HWY_INLINE void gather(const Surroundings& surroundings, const SurfacePoint& point, Float key) {
+      gloss = surroundings.specular(reflect(point.towardsEye, point.normal), point.roughness, key);
+      diffuse = surroundings.diffuse(point.normal, key);
     }
+  };
+
+  HWY_INLINE Vec4 unlitLight(const Fragments& fragments) const {
+    const Vec4 base = uniforms_.baseColor(fragments);
+    return {uniforms_.surface.unlit ? base.xyz : base.xyz + emission(fragments), base.w};
   }
 
-  template <bool kLayered>
-  HWY_INLINE Vec4 shade(const Fragments& fragments) const {
-    const FrameUniforms& frame = uniforms_.frame;
-    const g3::Surface& surface = uniforms_.surface;
-    const SurfacePoint point = readSurface(uniforms_, fragments, packedOcclusion_);
+  HWY_INLINE bool glows() const { return !(uniforms_.surface.emissive == g3::vec3f{0, 0, 0}); }
+
+  HWY_INLINE AmbientReflectance reflectanceOf(const SurfacePoint& point) const {
+    const bool mapped = uniforms_.material.has(g3::MapRole::MetallicRoughness);
+    return {mapped ? kGgxAlbedo(point.cosView, point.roughness) : albedo_(point.cosView),
+            mapped ? kGgxGrazing(point.cosView, point.roughness) : grazing_(point.cosView), point.cosView,
+            point.roughness};
+  }
+
+  /// A dielectric that reflects `fresnel` and gives back `body` from within, mixed with the metal.
+  HWY_INLINE Vec3 baseLayer(const SurfacePoint& point, const AmbientReflectance& reflectance, const Vec3& gloss,
+                            const Vec3& body, const Vec3& fresnel) const {
+    const Vec3 dielectric = mix(body, gloss, fresnel);
+    if (uniforms_.surface.metallic <= 0 || hn::AllTrue(kFloats, point.metallic == splat(0.0f))) return dielectric;
+    return mix(dielectric, gloss * reflectance(point.baseColor, splat(1.0f)), point.metallic);
+  }
+
+  HWY_INLINE Vec3 plainLight(const Fragments& fragments, const SurfacePoint& point, const Ambient& ambient) const {
+    const AmbientReflectance reflectance = reflectanceOf(point);
+    const Float fresnel = reflectance(splat(normalReflectanceOf(uniforms_.surface.ior)), splat(1.0f));
+    const Vec3 radiance =
+        baseLayer(point, reflectance, ambient.gloss, point.baseColor * ambient.diffuse, gray(fresnel)) *
+        occlusion(fragments, point);
+    return glows() ? radiance + emission(fragments) : radiance;
+  }
+
+  /// With glTF's material extensions and the model's own lights, as far as the display colour.
+  HWY_NOINLINE void shadeLayered(const Fragments& fragments, const SurfacePoint& point, const Float& key,
+                                 Vec4& color) const {
     SurfaceLayers layers;
     layers.clearcoat = splat(0.0f);
-    if constexpr (kLayered) readLayers(uniforms_, fragments, point, layers);
-
-    const Float key = keyLight(fragments, point);
+    readLayers(uniforms_, fragments, point, layers);
     Vec3 uncovered = gray(0);
-    Vec3 radiance = ambient<kLayered>(fragments, point, layers, key, uncovered) * occlusion(fragments, point);
-    if (kLayered && !frame.lights.empty()) addPunctualLights(uniforms_, point, layers, fragments.position(), radiance);
-    if (!(surface.emissive == g3::vec3f{0, 0, 0}))
-      radiance = mulAdd(emission(fragments), kLayered ? 1.0f - layers.clearcoat : splat(1.0f), radiance);
-    if (kLayered && surface.transmission > 0) return glassColor(radiance, uncovered, point.alpha);
-    return premultiply(displayColor(frame, radiance), point.alpha);
+    Vec3 radiance = layeredAmbient(fragments, point, layers, key, uncovered) * occlusion(fragments, point);
+    if (!uniforms_.frame.lights.empty()) addPunctualLights(uniforms_, point, layers, fragments.position(), radiance);
+    if (glows()) radiance = mulAdd(emission(fragments), 1.0f - layers.clearcoat, radiance);
+    color = uniforms_.surface.transmission > 0 ? glassColor(radiance, uncovered, point.alpha)
+                                               : premultiply(displayColor(uniforms_.frame, radiance), point.alpha);
   }
 
   HWY_INLINE Vec3 emission(const Fragments& fragments) const {
@@ -71,13 +108,20 @@ class Shader {
   }
 
   /// The share of the key light that is not shadowed.
-  HWY_INLINE Float keyLight(const Fragments& fragments, const SurfacePoint& point) const {
+  HWY_INLINE void findKeyLight(std::span<const Fragments> strip, const SurfacePoint* points, Float* keys) const {
     const ShadowMap* map = uniforms_.frame.shadow;
-    if (map == nullptr) return splat(1.0f);
-    // Past the terminator the light fades by its angle alone, so those lanes need no lookup.
-    const Float facing = saturate(mulAdd(dot(point.smoothNormal, splat(map->towardsLight)), 4, 1));
-    if (hn::AllTrue(kFloats, facing == splat(0.0f))) return facing;
-    return facing * lightThrough(*map, fragments.position(), point.smoothNormal);
+    ShadowLookup lookups[kStripVectors];
+    size_t facing[kStripVectors], count = 0;
+    for (size_t i = 0; i < strip.size(); ++i) {
+      // Past the terminator the light fades by its angle alone, so those lanes need no lookup.
+      keys[i] =
+          map == nullptr ? splat(1.0f) : saturate(mulAdd(dot(points[i].smoothNormal, splat(map->towardsLight)), 4, 1));
+      if (map == nullptr || hn::AllTrue(kFloats, keys[i] == splat(0.0f))) continue;
+      lookups[count].locate(*map, strip[i].position(), points[i].smoothNormal);
+      facing[count++] = i;
+    }
+    for (size_t i = 0; i < count; ++i) lookups[i].fetch(*map);
+    for (size_t i = 0; i < count; ++i) keys[facing[i]] = keys[facing[i]] * lookups[i].light();
   }
 
   HWY_INLINE Float occlusion(const Fragments& fragments, const SurfacePoint& point) const {
@@ -92,33 +136,28 @@ class Shader {
   }
 
   /// Light from the surroundings. `uncovered` is set to the share of a transparent background that glass lets through.
-  template <bool kLayered>
-  HWY_INLINE Vec3 ambient(const Fragments& fragments, const SurfacePoint& point, const SurfaceLayers& layers, Float key,
-                          Vec3& uncovered) const {
+  HWY_INLINE Vec3 layeredAmbient(const Fragments& fragments, const SurfacePoint& point, const SurfaceLayers& layers,
+                                 Float key, Vec3& uncovered) const {
     const g3::Surface& surface = uniforms_.surface;
-    const bool mapped = uniforms_.material.has(g3::MapRole::MetallicRoughness);
-    const AmbientReflectance reflectance(mapped ? kGgxAlbedo(point.cosView, point.roughness) : albedo_(point.cosView),
-                                         mapped ? kGgxGrazing(point.cosView, point.roughness) : grazing_(point.cosView),
-                                         point.cosView, point.roughness);
-    const Vec3 reflection = reflect(point.towardsEye, point.normal);
-    const Vec3 gloss = surroundings_.specular(reflection, point.roughness, key);
-    const Vec3 fresnel = kLayered ? reflectance(layers.normalReflectance, layers.specularWeight)
-                                  : gray(reflectance(splat(normalReflectanceOf(surface.ior)), splat(1.0f)));
-    Vec3 body = point.baseColor * surroundings_.diffuse(point.normal, key);
-    if (kLayered && surface.transmission > 0 && uniforms_.frame.backdrop != nullptr) {
+    const AmbientReflectance reflectance = reflectanceOf(point);
+    Ambient ambient;
+    ambient.gather(surroundings_, point, key);
+    const Vec3 fresnel = reflectance(layers.normalReflectance, layers.specularWeight);
+    Vec3 body = point.baseColor * ambient.diffuse;
+    if (surface.transmission > 0 && uniforms_.frame.backdrop != nullptr) {
       const Vec4 behind = lightBehind(uniforms_.frame, surface.ior, point, layers, fragments.position());
       body = mix(body, behind.xyz * layers.transmittance, layers.transmission);
       uncovered = layers.transmittance * (gray(1) - fresnel) *
                   (layers.transmission * (1.0f - behind.w) * (1.0f - point.metallic));
     }
-    Vec3 radiance = mix(body, gloss, fresnel);
-    if (surface.metallic > 0)
-      radiance = mix(radiance, gloss * reflectance(point.baseColor, splat(1.0f)), point.metallic);
-    if (kLayered && hasSheen(surface)) {
-      const Vec3 sheen = surroundings_.sheen(point.normal, reflection, layers.sheenRoughness, key) * layers.sheenColor;
+    Vec3 radiance = baseLayer(point, reflectance, ambient.gloss, body, fresnel);
+    if (hasSheen(surface)) {
+      const Vec3 sheen =
+          surroundings_.sheen(point.normal, reflect(point.towardsEye, point.normal), layers.sheenRoughness, key) *
+          layers.sheenColor;
       radiance = mulAdd(sheen, layers.sheenAlbedo, radiance * (1.0f - largest(layers.sheenColor) * layers.sheenAlbedo));
     }
-    if (kLayered && surface.clearcoat > 0) {
+    if (surface.clearcoat > 0) {
       const Vec3 coat =
           surroundings_.specular(reflect(point.towardsEye, layers.clearcoatNormal), layers.clearcoatRoughness, key);
       radiance = mix(radiance, coat, layers.clearcoat);
@@ -139,7 +178,7 @@ class Shader {
   const ShaderUniforms& uniforms_;
   Surroundings surroundings_;
   AlbedoCurve albedo_, grazing_;
-  bool unlit_, layered_, packedOcclusion_;
+  bool unlit_, layered_;
 };
 
 }  // namespace meshkiln::render::HWY_NAMESPACE::pbr

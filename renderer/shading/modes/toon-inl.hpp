@@ -33,8 +33,7 @@ struct Shader {
   HWY_INLINE Vec3 lookUp(g3::MapRole role, Float u, Float v) const {
     const Map& map = uniforms.material.map(role);
     const Float zero = splat(0.0f);
-    Vec4 texel;
-    sampleTexture<Channels::Color>(*map.texture, map.sampling, {u, v, zero, zero, zero, zero}, 1, texel);
+    const Vec4 texel = sampleTexture<Channels::Color>(*map.texture, map.sampling, {u, v, zero, zero, zero, zero}, 1);
     return srgbFromLinear(texel.xyz);
   }
 };
