@@ -3,6 +3,7 @@
 #include "fresh.hpp"
 #include "fresh_shapogfx.hpp"
 #include "meshkiln/renderer/compare.hpp"
+#include "meshkiln/renderer/prepared_model.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/import/import.hpp"
 #include "tests/convert/convert_support.hpp"
@@ -47,6 +48,26 @@ TEST(Graphics3D, ModelBlobAndHeaderDrawTheSamePixels) {
   EXPECT_TRUE(pictureOfPose(frozen::model, 0).pixels == expected.pixels);
   EXPECT_TRUE(pictureOfPose(g3::openBlob(blob.data(), blob.size()).model, 0).pixels == expected.pixels);
   EXPECT_FALSE(pictureOfPose(fresh::model, 1).pixels == expected.pixels);
+}
+
+TEST(Graphics3D, TheRendererSkinsWithSdefAndQdefAsTheRuntimeDoes) {
+  const vec3f directions[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, -1, 0}, {0, -1, -1}, {-1, 1, -1}};
+  for (uint32_t seed = 0; seed < 10; ++seed) {
+    Document document = randomDocument(seed);
+    for (const int rigid : {6, 7, 8}) document.nodes[rigid].mesh = kNone;
+    document.meshes[0].primitives.erase(document.meshes[0].primitives.begin());
+    const BakedModel baked = bake(document);
+    render::DrawList list;
+    const render::PreparedModel prepared(baked.model());
+    prepared.addTo(list, HostPose(baked.model(), 0, 0.6f).view(), {});
+    const std::vector<float> extents = render::extentsOf(list, directions);
+    for (size_t i = 0; i < extents.size(); ++i) {
+      float expected = -INFINITY;
+      for (const Element& element : posedElements(baked.model(), 0, 0.6f))
+        for (const vec3f& corner : element) expected = std::max(expected, dot(corner, directions[i]));
+      EXPECT_NEAR(extents[i], expected, 1e-4f) << "seed " << seed;
+    }
+  }
 }
 
 TEST(Graphics3D, RenderDrawsASampleAndItsBlobAlike) {

@@ -6,6 +6,7 @@
 
 #include "meshkiln/blob.hpp"
 #include "pipeline/bake/unbake.hpp"
+#include "pipeline/import/upright.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {
@@ -37,6 +38,7 @@ Document importBlob(Bytes file, ImportContext& context) {
   document.format = "mkb";
   if ((model.conventions & g3::kLeftHanded) != 0) switchHandedness(document);
   if ((model.conventions & g3::kFlippedV) != 0) flipV(document);
+  placeUpright(document, context.settings);
   return document;
 }
 

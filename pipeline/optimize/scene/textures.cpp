@@ -1,4 +1,5 @@
 #include <stb/stb_image_resize.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <bit>
@@ -103,10 +104,10 @@ void resizeImages(Document& document, const ImageLimits& limits) {
     const int baseColor = material.map(g3::MapRole::BaseColor).image;
     if (baseColor != kNone && material.surface.alphaMode != g3::AlphaMode::Opaque) isSeeThrough[baseColor] = true;
   }
-  for (size_t i = 0; i < document.images.size(); ++i) {
+  tbb::parallel_for(size_t{0}, document.images.size(), [&](size_t i) {
     Image& image = document.images[i];
     const auto [width, height] = sizeWithin(image, limits);
-    if (width == image.width && height == image.height) continue;
+    if (width == image.width && height == image.height) return;
     std::vector<uint8_t> rgba(size_t{4} * width * height);
     // Saying that alpha is premultiplied stops it from weighting the colours.
     if (stbir_resize_uint8_generic(image.rgba.data(), image.width, image.height, 0, rgba.data(), width, height, 0, 4, 3,
@@ -115,7 +116,7 @@ void resizeImages(Document& document, const ImageLimits& limits) {
                                    isColor[i] ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR, nullptr) == 0)
       throw std::bad_alloc();
     image = {std::move(image.name), width, height, std::move(rgba), image.encodedBytes};
-  }
+  });
 }
 
 }  // namespace meshkiln
