@@ -136,7 +136,8 @@ void Pass::addDraw(PassKind kind, const PosedDraw& posed) {
 
   PassDraw draw{posed, viewport_.viewFromWorld * source.worldFromLocal};
   if (triangles && outOfView(posed.bounds, draw.viewFromLocal, viewport_)) return;
-  const Culling culling = kind == PassKind::Shadow ? Culling::None : source.style.culling;
+  const bool solid = source.geometry->closed && coverageOf(source) == Coverage::Opaque;
+  const Culling culling = kind != PassKind::Shadow ? source.style.culling : solid ? Culling::Back : Culling::None;
   draw.keepFront = culling != Culling::Front;
   draw.keepBack = culling == Culling::ByMaterial ? surface.doubleSided : culling != Culling::Back;
   draw.coverage = coverageOf(source);

@@ -8,7 +8,7 @@ void TileQueue::fill(std::span<const TileRun> runs, std::span<const PassDraw> dr
   triangles.resize(count);
   const ScreenTriangle** next = triangles.data();
   for (const TileRun& run : runs)
-    for (const uint32_t index : run.order) __builtin_prefetch(*next++ = run.triangles + index, 0, 2);
+    for (const uint32_t index : run.order) *next++ = run.triangles + index;
 
   opaque.clear();
   masked.clear();

@@ -31,6 +31,8 @@ struct TriangleGroup {
   /// A sample of the tile's pixel (x, y) is inside if perX * x + perY * y + atSample is not negative.
   struct Edge {
     int32_t perX[kLanes], perY[kLanes], atSample[kSamples][kLanes];
+    int32_t
+        blockMaximum[kLanes];  ///< The most that the function exceeds its first two terms by, in the block at (x, y).
   };
 
   alignas(64) Edge edges[3];
@@ -63,6 +65,7 @@ struct TriangleGroup {
       const int lane = std::countr_zero(left);
       widenEdges(lane, *triangles[lane], job);
     }
+    findBlockMaxima();
   }
 
   /// Lists the blocks that one triangle may cover and in which it may be nearer than `farthest`, and returns their
@@ -148,37 +151,47 @@ struct TriangleGroup {
     }
   }
 
-  /// The most that an edge's function exceeds perX * x + perY * y by, in the block whose first pixel is (x, y).
-  static HWY_INLINE int32_t blockMaximum(const Edge& edge, int lane) {
-    int32_t most = edge.atSample[0][lane];
+  HWY_INLINE void findBlockMaxima() {
     HWY_UNROLL(3)
-    for (int sample = 1; sample < kSamples; ++sample) most = std::max(most, edge.atSample[sample][lane]);
-    return most + std::max(edge.perX[lane], 0) * (kBlockWidth - 1) + std::max(edge.perY[lane], 0) * (kBlockHeight - 1);
+    for (Edge& edge : edges) {
+      Int most = load(edge.atSample[0]);
+      HWY_UNROLL(3)
+      for (int sample = 1; sample < kSamples; ++sample) most = hn::Max(most, load(edge.atSample[sample]));
+      store(most + hn::Max(load(edge.perX), splat(0)) * splat(kBlockWidth - 1) +
+                hn::Max(load(edge.perY), splat(0)) * splat(kBlockHeight - 1),
+            edge.blockMaximum);
+    }
   }
 
-  /// Tests a row of blocks at a time, one in each lane.
+  /// Tests a patch of blocks at a time, one in each lane.
   HWY_INLINE int listBlocksOfLarge(int lane, const float* farthest, uint32_t* entries) const {
-    const int top = firstBlock[lane] / kBlocksAcross, bottom = top + moreRows[lane];
-    const int firstColumn = firstBlock[lane] % kBlocksAcross, lastColumn = firstColumn + moreColumns[lane];
-    const int nearX = depthPerX[lane] > 0 ? kBlockWidth - 1 : 0, nearY = depthPerY[lane] > 0 ? kBlockHeight - 1 : 0;
+    constexpr int kAcross = std::min(kLanes, 4), kDown = kLanes / kAcross;
+    const auto first = static_cast<uint32_t>(firstBlock[lane]);
+    const Int x = (laneIndex() & splat(kAcross - 1)) * splat(kBlockWidth),
+              y = hn::ShiftRight<2>(laneIndex()) * splat(kBlockHeight);
+    const Int offsets = (laneIndex() & splat(kAcross - 1)) + hn::ShiftRight<2>(laneIndex()) * splat(kBlocksAcross);
+    const Int nearX = splat(depthPerX[lane] > 0 ? kBlockWidth - 1 : 0),
+              nearY = splat(depthPerY[lane] > 0 ? kBlockHeight - 1 : 0);
+    const int wide = moreColumns[lane], tall = moreRows[lane];
     int count = 0;
-    for (int left = firstColumn; left <= lastColumn; left += kLanes) {
-      const Int column = laneIndex() + splat(left), x = column * splat(kBlockWidth);
-      const Int pastRight = splat(lastColumn) - column;
-      const Float rise = toFloat(x + splat(nearX)) * depthPerX[lane];
-      const auto start = [&](const Edge& edge) MESHKILN_INLINE {
-        return x * splat(edge.perX[lane]) + splat(blockMaximum(edge, lane) + edge.perY[lane] * kBlockHeight * top);
+    for (int column = 0, row = 0; row <= tall;) {
+      const uint32_t block = first + row * kBlocksAcross + column;
+      const Int atX = x + splat(blockX(block)), atY = y + splat(blockY(block));
+      const auto best = [&](const Edge& edge) MESHKILN_INLINE {
+        return atX * splat(edge.perX[lane]) + atY * splat(edge.perY[lane]) + splat(edge.blockMaximum[lane]);
       };
-      Int best[3] = {start(edges[0]), start(edges[1]), start(edges[2])};
-      for (int row = top; row <= bottom; ++row) {
-        const Float depth =
-            (rise + static_cast<float>(row * kBlockHeight + nearY) * depthPerY[lane]) + nearestSample[lane];
-        const IntMask touched = hn::And((hn::Or3(best[0], best[1], best[2]) | pastRight) > splat(-1),
-                                        forInts(depth >= load(farthest + row * kBlocksAcross + left)));
-        count += appendLanes(column + splat(lane << 16 | row * kBlocksAcross), touched, entries + count);
-        HWY_UNROLL(3)
-        for (int i = 0; i < 3; ++i) best[i] = best[i] + splat(edges[i].perY[lane] * kBlockHeight);
-      }
+      const Int outside = hn::Or3(splat((wide - column) * kBlockWidth) - x, splat((tall - row) * kBlockHeight) - y,
+                                  hn::Or3(best(edges[0]), best(edges[1]), best(edges[2])));
+      const Float depth =
+          (toFloat(atX + nearX) * depthPerX[lane] + toFloat(atY + nearY) * depthPerY[lane]) + nearestSample[lane];
+      const Float hidden =
+          loadBlocks(kFloats, 0, [&](int at) MESHKILN_INLINE { return farthest + block + at / 4 * kBlocksAcross; });
+      count += appendLanes(offsets + splat(static_cast<int32_t>(lane << 16 | block)),
+                           hn::And(outside > splat(-1), forInts(depth >= hidden)), entries + count);
+      // One loop, not two, as the end of each is likely to be mispredicted.
+      const int inRow = (column + kAcross - wide - 1) >> 31;
+      column = (column + kAcross) & inRow;
+      row += kDown & ~inRow;
     }
     return count;
   }

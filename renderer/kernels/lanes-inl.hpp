@@ -186,17 +186,20 @@ HWY_INLINE Vec4 transposeBlocks(Float a, Float b, Float c, Float d) {
           hn::InterleaveUpper(kFloats, zwOfAc, zwOfBd)};
 }
 
+#endif
+
 /// A vector whose 128-bit blocks are at address(lane), address(lane + 4) and so on.
 template <class Tag, class Address>
 HWY_INLINE hn::Vec<Tag> loadBlocks(Tag tag, int lane, const Address& address) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
+  if constexpr (hn::MaxLanes(Tag()) <= 4) {
     return hn::LoadU(tag, address(lane));
   } else {
+#if HWY_TARGET != HWY_SCALAR
     const hn::Half<Tag> half;
     return hn::Combine(tag, loadBlocks(half, lane + int{hn::MaxLanes(half)}, address), loadBlocks(half, lane, address));
+#endif
   }
 }
-#endif
 
 /// The four floats at address(lane) for each lane. Several times faster than four gathers.
 template <class Address>

@@ -47,7 +47,7 @@ class Visibility {
   std::span<const TileMemory::Candidate> candidates() const { return {memory_.candidates.data(), candidateCount_}; }
 
  private:
-  static constexpr int kPaddedBlocks = kTileBlocks + kBlocksAcross + kLanes;  // Listing looks past the last row.
+  static constexpr int kPaddedBlocks = kTileBlocks + 4 * kBlocksAcross + kLanes;  // Listing looks past the last row.
 
   /// Returns the number of entries.
   HWY_NOINLINE size_t setUpGroup(std::span<const uint32_t> group) {

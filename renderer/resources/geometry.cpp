@@ -1,6 +1,7 @@
 #include "meshkiln/renderer/geometry.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <span>
 
@@ -66,6 +67,27 @@ void expandToQuads(Geometry& geometry) {
   rearrangeVertices(geometry, sources);
 }
 
+/// In a closed surface each edge is also run backwards, so an antisymmetric hash of its ends cancels out.
+bool isClosed(const Geometry& geometry) {
+  std::vector<uint64_t> hashes;
+  hashes.reserve(geometry.positions.size());
+  for (const g3::vec4f& position : geometry.positions) {
+    uint64_t hash = 0;
+    for (const float coordinate : {position.x, position.y, position.z}) {
+      hash = (hash + std::bit_cast<uint32_t>(coordinate + 0.0f)) * 0x9E3779B97F4A7C15;  // The sum turns -0 into 0.
+      hash ^= hash >> 29;
+    }
+    hashes.push_back(hash);
+  }
+  uint64_t sum = 0;
+  for (size_t i = 0; i < geometry.indices.size(); i += 3) {
+    const uint64_t a = hashes[geometry.indices[i]], b = hashes[geometry.indices[i + 1]],
+                   c = hashes[geometry.indices[i + 2]];
+    sum += std::rotl(a, 32) * (b - c) + std::rotl(b, 32) * (c - a) + std::rotl(c, 32) * (a - b);
+  }
+  return sum == 0;
+}
+
 }  // namespace
 
 void finishGeometry(Geometry& geometry) {
@@ -74,6 +96,7 @@ void finishGeometry(Geometry& geometry) {
     dropUnusedVertices(geometry);
   else
     expandToQuads(geometry);
+  geometry.closed = isClosed(geometry);
   geometry.bounds = {};
   for (const g3::vec4f& position : geometry.positions)
     geometry.bounds.add(g3::vec3f{position.x, position.y, position.z});

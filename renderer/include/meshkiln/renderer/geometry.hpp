@@ -47,6 +47,7 @@ struct MorphOffsets {
 struct Geometry {
   Shape shape = Shape::Triangles;
   bool hasNormals = false;
+  bool closed = false;             ///< Its triangles leave no edge open, so its front faces cover all that it covers.
   bool translucentColors = false;  ///< Some vertex's alpha is below 1.
   Buffer<uint32_t> indices;        ///< Three for each triangle.
   Buffer<g3::vec4f> positions;     ///< w is u of the first uv set.
