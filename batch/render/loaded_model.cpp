@@ -43,4 +43,10 @@ std::shared_ptr<const LoadedModel> prepareModel(Document document, std::string n
       LoadedModel{std::move(name), std::move(sources), baked, render::PreparedModel(baked.model(), chosen)});
 }
 
+std::shared_ptr<const LoadedModel> loadModel(const std::filesystem::path& path, ImportSettings settings,
+                                             const DiagnosticSink& warn, const std::optional<std::string>& variant) {
+  settings.usualMaterialsOnly = !variant;
+  return prepareModel(importModel(path, settings, warn), path.string(), variant);
+}
+
 }  // namespace meshkiln

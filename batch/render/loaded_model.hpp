@@ -26,10 +26,8 @@ struct LoadedModel {
 std::shared_ptr<const LoadedModel> prepareModel(Document document, std::string name,
                                                 const std::optional<std::string>& variant = {});
 
-inline std::shared_ptr<const LoadedModel> loadModel(const std::filesystem::path& path, const ImportSettings& settings,
-                                                    const DiagnosticSink& warn,
-                                                    const std::optional<std::string>& variant = {}) {
-  return prepareModel(importModel(path, settings, warn), path.string(), variant);
-}
+std::shared_ptr<const LoadedModel> loadModel(const std::filesystem::path& path, ImportSettings settings,
+                                             const DiagnosticSink& warn,
+                                             const std::optional<std::string>& variant = {});
 
 }  // namespace meshkiln

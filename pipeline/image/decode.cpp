@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <stb_image.h>
+#include <sys/mman.h>
 #include <webp/decode.h>
 
 #include <climits>
@@ -11,6 +12,16 @@
 
 namespace meshkiln {
 namespace {
+
+/// Asks for huge pages, as faulting small ones in takes about as long as decoding a JPEG into them.
+void allocatePixels(Image& image) {
+  constexpr uintptr_t kHugePage = uintptr_t{2} << 20;
+  const size_t bytes = size_t{4} * image.width * image.height;
+  image.rgba.reserve(bytes);
+  const size_t skipped = -reinterpret_cast<uintptr_t>(image.rgba.data()) % kHugePage;
+  if (bytes >= skipped + kHugePage) madvise(image.rgba.data() + skipped, bytes - skipped, MADV_HUGEPAGE);
+  image.rgba.resize(bytes);
+}
 
 void decodeWebp(Bytes encoded, Image& image) {
   if (!WebPDecodeRGBAInto(encoded.data(), encoded.size(), image.rgba.data(), image.rgba.size(), image.width * 4))
@@ -39,7 +50,7 @@ Image decodeImage(Bytes encoded, int maxSide) {
   if (const std::string damage = findImageDamage(encoded); !damage.empty()) throw imageError(damage);
 
   Image image{.width = header.width, .height = header.height, .encodedBytes = encoded.size()};
-  image.rgba.resize(size_t{4} * image.width * image.height);
+  allocatePixels(image);
   if (header.format == ImageFormat::Jpeg)
     decodeJpeg(encoded, image);
   else if (header.format == ImageFormat::Dds)

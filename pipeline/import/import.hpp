@@ -16,6 +16,7 @@ enum class UpAxis : uint8_t { X, Y, Z };
 struct ImportSettings {
   std::vector<std::filesystem::path> searchPaths;  ///< Side files may lie here too.
   bool allowMissingTextures = false;
+  bool usualMaterialsOnly = false;  ///< Materials that only variants use lose their maps, which are then not decoded.
   InputLimits limits;
   std::vector<std::filesystem::path> motions;  ///< Files whose clips go before the model's own.
   // Each of these replaces what the file says, or what its format implies.

@@ -66,6 +66,16 @@ tinygltf::Model loadObjects(Asset& asset) {
   return model;
 }
 
+void dropUnusualMaps(Asset& asset, Document& document) {
+  std::vector<bool> usual(document.materials.size());
+  for (const Item& mesh : asset.root()["meshes"].items())
+    for (const Item& primitive : mesh["primitives"].items())
+      if (const auto index = static_cast<size_t>(primitive["material"].index()); index < usual.size())
+        usual[index] = true;
+  for (size_t i = 0; i < usual.size(); ++i)
+    if (!usual[i]) document.materials[i].maps = {};
+}
+
 }  // namespace
 
 const Accessor& needAccessor(Asset& asset, int index, size_t width) {
@@ -82,6 +92,7 @@ Document convertAsset(Asset& asset) {
   for (const Item& variant : asset.root().extension("KHR_materials_variants")["variants"].items())
     document.variants.emplace_back(variant["name"].text());
   const std::vector<UvSources> uvSources = convertMaterials(asset, model, document);
+  if (asset.context.settings.usualMaterialsOnly) dropUnusualMaps(asset, document);
   loadTextures(asset.images, document, asset.context, [&] {
     convertMeshes(asset, uvSources, document);
     convertHierarchy(asset, model, document);
