@@ -41,7 +41,7 @@ void Shot::describeFirstFrame() {
   render::DrawList list;
   stage_.addTo(list, moments_.front().seconds);
   const auto isGray = [](const render::Draw& draw) { return render::shadingModes()[draw.style.mode].gray16; };
-  gray16_ = !list.draws.empty() && std::ranges::all_of(list.draws, isGray);
+  settings_.gray16 = settings_.gray16 && !list.draws.empty() && std::ranges::all_of(list.draws, isGray);
   for (const render::Draw& draw : list.draws) triangleCount_ += draw.geometry->triangleCount();
 }
 

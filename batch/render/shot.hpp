@@ -21,7 +21,7 @@ class Shot {
   int frameCount() const { return static_cast<int>(moments_.size()); }
 
   /// Whether red and green hold one 16-bit value.
-  bool isGray16() const { return gray16_; }
+  bool isGray16() const { return settings_.gray16; }
 
   /// In the first frame.
   size_t triangleCount() const { return triangleCount_; }
@@ -39,7 +39,6 @@ class Shot {
   std::vector<Moment> moments_;
   Orbit orbit_;
   render::Settings settings_;
-  bool gray16_ = false;
   size_t triangleCount_ = 0;
 };
 

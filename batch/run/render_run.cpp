@@ -38,6 +38,7 @@ class RenderRun {
         frame_(frameSettingsOf(settings.view)),
         pump_(frame_, observer.stop),
         manifest_(blankManifest(settings, plan_)) {
+    frame_.gray16 = plan_.format() == FrameFormat::Png;
     if (settings.resume) earlier_ = EarlierRuns(plan_.manifest(), observer.report);
     for (size_t i = 0; i < subjects_.size(); ++i) {
       const bool mine = settings.shard.touches(i, subjects_.size());
@@ -179,7 +180,6 @@ class RenderRun {
   }
 
   RunStats writeFrameFiles(size_t index, const Shot& shot, std::span<const int> frames) {
-    const bool gray16 = shot.isGray16() && plan_.format() == FrameFormat::Png;
     const auto write = [&](int frame, const render::Image&, const std::string& png) {
       if (plan_.isStream()) {
         writeAll(STDOUT_FILENO, png, "standard output");
@@ -195,7 +195,7 @@ class RenderRun {
     };
     return pump_.pump(
         shot, frames,
-        {[&](int, const render::Image& image) { return encodePng(image, gray16); }, write, plan_.isStream()});
+        {[&](int, const render::Image& image) { return encodePng(image, shot.isGray16()); }, write, plan_.isStream()});
   }
 
   RunStats writeWholeFile(size_t index, const Shot& shot, std::span<const int> frames) {

@@ -123,7 +123,8 @@ void runShader(const FrameUniforms& frame, Batch& batch) {
       for (size_t i = 0; i < strip.size(); ++i) colors[i] = shader(strip[i]);
     for (size_t i = 0; i < strip.size(); ++i) {
       if (overlays) addOverlays(uniforms, strip[i], colors[i]);
-      PackedLanes::pack(kGray16 ? asGray16(colors[i]) : colors[i]).store(batch.colors + first + i * kLanes);
+      PackedLanes::pack(kGray16 && frame.settings->gray16 ? asGray16(colors[i]) : colors[i])
+          .store(batch.colors + first + i * kLanes);
     }
   }
 }

@@ -128,6 +128,32 @@ TEST_P(Raster, TheNearerSurfaceWinsAndTiesGoToTheLater) {
   EXPECT_EQ(image.at(32, 32), (Rgba8{0, 255, 0, 255}));
 }
 
+TEST_P(Raster, SkippingHiddenBlocksChangesNoPixel) {
+  // Masked triangles are drawn in order, and a mask that passes everywhere hides nothing.
+  std::vector<Image> images;
+  for (const g3::AlphaMode mode : {g3::AlphaMode::Opaque, g3::AlphaMode::Mask}) {
+    scene = {};
+    scene.settings = {.width = 150, .height = 90};
+    random.seed(1);
+    for (int draw = 0; draw < 30; ++draw) {
+      Geometry soup;
+      const float size = draw % 10 == 0 ? 1.5f : 0.1f;
+      for (uint32_t i = 0; i < 300; i += 3) {
+        const g3::vec4f middle{uniform(-3, 3), uniform(-2, 2), draw % 2 == 0 ? -2 : uniform(-4, -2), 0};
+        for (uint32_t corner = 0; corner < 3; ++corner) {
+          soup.positions.push_back(
+              middle + g3::vec4f{uniform(-1, 1), uniform(-1, 1), draw % 2 == 0 ? 0 : uniform(-1, 1), 0} * size);
+          soup.indices.push_back(i + corner);
+        }
+      }
+      scene.add(std::move(soup),
+                {.baseColor = {uniform(0, 1), uniform(0, 1), 0, 0.9f}, .alphaMode = mode, .doubleSided = true});
+    }
+    images.push_back(scene.draw());
+  }
+  EXPECT_TRUE(images[0].pixels == images[1].pixels);
+}
+
 TEST_P(Raster, WindingFollowsAMirroringMatrixAndTheCullingSwitch) {
   Draw& wall = scene.addWall(1, 1, {});
   const auto seen = [&] { return scene.draw().at(32, 32).a == 255; };

@@ -143,7 +143,6 @@ TEST_P(Shading, ToneMapsAndExposureFollowTheirFormulas) {
 TEST_P(Shading, FogIsLinearInDepthInEveryMode) {
   scene.settings.fog = {1, 5};
   for (const ShadingMode& mode : shadingModes()) {
-    if (mode.gray16) continue;
     scene.list = {};
     scene.addWall(4, 4, {}, mode.name);
     EXPECT_EQ(scene.draw().at(3, 60).a, 64) << mode.name;
@@ -153,6 +152,8 @@ TEST_P(Shading, FogIsLinearInDepthInEveryMode) {
 TEST_P(Shading, DepthIsLinearInSixteenBits) {
   scene.settings.bounds = {{0, 0, -9}, {0, 0, -1}};
   scene.addWall(3, 3, {}, "depth");
+  EXPECT_EQ(scene.draw().at(5, 50), (Rgba8{191, 191, 191, 255}));
+  scene.settings.gray16 = true;
   const Rgba8 pixel = scene.draw().at(5, 50);
   EXPECT_NEAR(pixel.r * 256 + pixel.g, 65535 * 0.75, 1);
 }

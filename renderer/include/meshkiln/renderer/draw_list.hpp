@@ -18,7 +18,7 @@ struct ShadingMode {
   bool exact = false;        ///< Pixels are data: they are never averaged or blended.
   bool outlined = false;     ///< Surfaces get a toon outline.
   bool lit = false;          ///< It reads the lighting, its shadows and what lies behind glass.
-  bool gray16 = false;       ///< Red and green are the high and low bytes of one value.
+  bool gray16 = false;       ///< It draws a grey that is good to 16 bits.
   bool jointColors = false;  ///< Vertex colours are replaced by a mix of one hue for each joint.
 };
 

@@ -54,6 +54,7 @@ struct Settings {
   /// Holds everything that is drawn; it places the ground and the range of the depth mode. Give one box for
   /// all frames of an animation to keep them steady. If it is empty, it is measured.
   Box bounds;
+  bool gray16 = false;      ///< A mode with 16 bits of grey puts its high and low bytes in red and green.
   bool timeStages = false;  ///< Without it, FrameStats counts shading as part of rasterizing.
 };
 
