@@ -3,6 +3,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "batch/run/first_failure.hpp"
 #include "batch/run/stopwatch.hpp"
 
 namespace meshkiln {
@@ -60,33 +61,36 @@ std::shared_ptr<Canvas> FramePump::borrowCanvas() {
 RunStats FramePump::pump(const Shot& shot, std::span<const int> frames, const FrameConsumer& consumer) {
   using Work = std::shared_ptr<FrameInFlight>;
   std::atomic<bool> seen = false;
+  FirstFailure failure;
   RunStats total;
   const auto next = [&](tbb::flow_control& control) {
-    if (frames.empty() || stop_) return control.stop(), Work();
+    if (frames.empty() || stop_ || failure.happened()) return control.stop(), Work();
     return std::make_shared<FrameInFlight>(FrameInFlight{std::exchange(frames, frames.subspan(1)).front()});
+  };
+  const auto drawAndEncode = [&](FrameInFlight& work) {
+    work.canvas = borrowCanvas();
+    work.stats.drawing = shot.draw(work.frame, *work.canvas);
+    if (work.stats.drawing.anyVisible) seen = true;
+    if (!seen) requireSomePixel(shot, seen, stop_);
+    const Stopwatch stopwatch;
+    work.encoded = consumer.encode(work.frame, work.canvas->image);
+    work.stats.encodeMs = stopwatch.milliseconds();
   };
   // Isolated, a thread that waits for its frame's tiles cannot begin another frame, which would hold this one up.
   const auto draw = [&](Work work) {
-    tbb::this_task_arena::isolate([&] {
-      work->canvas = borrowCanvas();
-      work->stats.drawing = shot.draw(work->frame, *work->canvas);
-      if (work->stats.drawing.anyVisible) seen = true;
-      if (!seen) requireSomePixel(shot, seen, stop_);
-      const Stopwatch stopwatch;
-      work->encoded = consumer.encode(work->frame, work->canvas->image);
-      work->stats.encodeMs = stopwatch.milliseconds();
-    });
+    failure.attempt([&] { tbb::this_task_arena::isolate([&] { drawAndEncode(*work); }); });
     return work;
   };
   const auto write = [&](const Work& work) {
-    if (!seen) return;
-    const Stopwatch stopwatch;
-    consumer.write(work->frame, work->canvas->image, work->encoded);
-    work->canvas.reset();
-    work->stats.writeMs = stopwatch.milliseconds();
-    work->stats.frames = 1;
-    const std::scoped_lock lock(mutex_);
-    total += work->stats;
+    failure.attempt([&] {
+      if (!seen) return;
+      const Stopwatch stopwatch;
+      consumer.write(work->frame, work->canvas->image, work->encoded);
+      work->stats.writeMs = stopwatch.milliseconds();
+      work->stats.frames = 1;
+      const std::scoped_lock lock(mutex_);
+      total += work->stats;
+    });
   };
   const size_t affordable = kFrameMemory / (frameBytes_ + shot.triangleCount() * kBytesPerTriangle);
   const size_t wanted = threadCount() + (consumer.writesInOrder && threadCount() > 1 ? 1 : 0);
@@ -96,6 +100,7 @@ RunStats FramePump::pump(const Shot& shot, std::span<const int> frames, const Fr
                              tbb::make_filter<Work, Work>(filter_mode::parallel, draw) &
                              tbb::make_filter<Work, void>(
                                  consumer.writesInOrder ? filter_mode::serial_in_order : filter_mode::parallel, write));
+  failure.rethrow();
   return total;
 }
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "batch/render/image_file.hpp"
+#include "batch/run/first_failure.hpp"
 #include "batch/run/overviews.hpp"
 
 namespace meshkiln {
@@ -108,27 +109,34 @@ class Gathering {
     file.path = model.target;
     file.frames = model.frames;
     const std::unique_ptr<FrameSink> sink = makeSink(manifest_.format, file);
-    using Encoded = std::pair<render::Image, std::string>;
+    struct Encoded {
+      render::Image image;
+      std::string bytes;
+    };
+    FirstFailure failure;
     int next = 0;
     const auto take = [&](tbb::flow_control& control) {
-      if (next == model.frames) control.stop();
+      if (next == model.frames || failure.happened()) control.stop();
       return next++;
     };
-    const auto encode = [&](int frame) {
-      const std::filesystem::path& path = model.frameFiles.at(frame).path;
-      render::Image image = loadImage(path);
-      if (image.width != file.width || image.height != file.height)
-        throw Error(Fault::Asset, {.file = path.string(), .message = "its size is not the manifest's"});
-      std::string encoded = sink->encode(image);
-      return Encoded{std::move(image), std::move(encoded)};
+    const auto encode = [&](int index) {
+      Encoded frame;
+      failure.attempt([&] {
+        const std::filesystem::path& path = model.frameFiles.at(index).path;
+        frame.image = loadImage(path);
+        if (frame.image.width != file.width || frame.image.height != file.height)
+          throw Error(Fault::Asset, {.file = path.string(), .message = "its size is not the manifest's"});
+        frame.bytes = sink->encode(frame.image);
+      });
+      return frame;
     };
+    const auto append = [&](const Encoded& frame) { failure.attempt([&] { sink->append(frame.image, frame.bytes); }); };
     using tbb::filter_mode;
     tbb::parallel_pipeline(tbb::this_task_arena::max_concurrency(),
                            tbb::make_filter<void, int>(filter_mode::serial_in_order, take) &
                                tbb::make_filter<int, Encoded>(filter_mode::parallel, encode) &
-                               tbb::make_filter<Encoded, void>(filter_mode::serial_in_order, [&](const Encoded& frame) {
-                                 sink->append(frame.first, frame.second);
-                               }));
+                               tbb::make_filter<Encoded, void>(filter_mode::serial_in_order, append));
+    failure.rethrow();
     sink->finish();
     model.wholeFiles = recordWholeFiles(manifest_.format, model.target);
     for (const auto& [frame, part] : std::exchange(model.frameFiles, {})) parts_.push_back(part.path);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "batch/encode/png.hpp"
+#include "batch/run/first_failure.hpp"
 #include "batch/run/output_plan.hpp"
 #include "batch/run/overviews.hpp"
 #include "batch/run/resume.hpp"
@@ -52,15 +53,18 @@ class RenderRun {
 
   RunResult run() {
     size_t next = 0;
+    FirstFailure failure;
     const auto take = [&](tbb::flow_control& control) {
-      if (next < mine_.size() && !observer_.stop) return mine_[next++];
+      if (next < mine_.size() && !observer_.stop && !failure.happened()) return mine_[next++];
       control.stop();
       return next;
     };
-    tbb::parallel_pipeline(
-        plan_.isStream() ? 1 : pump_.shotsAtOnce(),
-        tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, take) &
-            tbb::make_filter<size_t, void>(tbb::filter_mode::parallel, [&](size_t index) { attempt(index); }));
+    tbb::parallel_pipeline(plan_.isStream() ? 1 : pump_.shotsAtOnce(),
+                           tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, take) &
+                               tbb::make_filter<size_t, void>(tbb::filter_mode::parallel, [&](size_t index) {
+                                 failure.attempt([&] { attempt(index); });
+                               }));
+    failure.rethrow();
     saveManifest();
     if (settings_.shard.count == 1 && !observer_.stop) writeOverviews(manifest_);
     return result_;
