@@ -12,7 +12,7 @@ namespace meshkiln {
 namespace {
 
 constexpr size_t kStripBytes = size_t{256} << 10;
-constexpr uint8_t kUpFilter = 2;
+constexpr uint8_t kPaethFilter = 4;
 
 /// Deflate blocks that end on a byte and refer to nothing before them, so strips can be joined.
 struct Strip {
@@ -30,20 +30,46 @@ uint32_t joinAdler(uint32_t first, uint32_t second, size_t secondBytes) {
   return static_cast<uint32_t>(high << 16 | low);
 }
 
-void subtractRow(const uint8_t* __restrict row, const uint8_t* __restrict above, size_t count,
-                 uint8_t* __restrict out) {
-  constexpr size_t kBlock = 32;  // A fixed count lets the compiler use vectors.
-  size_t i = 0;
-  for (; i + kBlock <= count; i += kBlock)
-    for (size_t j = 0; j < kBlock; ++j) out[i + j] = static_cast<uint8_t>(row[i + j] - above[i + j]);
-  for (; i < count; ++i) out[i] = static_cast<uint8_t>(row[i] - above[i]);
+using ByteLanes = uint8_t __attribute__((vector_size(16)));
+
+ByteLanes distance(ByteLanes a, ByteLanes b) { return (a > b ? a : b) - (a < b ? a : b); }
+
+/// Of the three, that nearest to left + up - corner. It is worked out in eight bits.
+ByteLanes paeth(ByteLanes left, ByteLanes up, ByteLanes corner) {
+  const ByteLanes toLeft = distance(up, corner), toUp = distance(left, corner);
+  const ByteLanes toCorner = distance(toLeft, toUp) | ByteLanes((left >= corner) == (up >= corner));
+  const ByteLanes nearest = toLeft < toUp ? toLeft : toUp;
+  return nearest <= toCorner ? (toLeft <= toUp ? left : up) : corner;
+}
+
+void filterRow(const uint8_t* row, const uint8_t* above, size_t count, size_t pixelBytes, uint8_t* out) {
+  const auto filter = [&](size_t at, size_t size) __attribute__((always_inline)) {
+    const auto load = [&](const uint8_t* from) {
+      ByteLanes lanes{};
+      std::memcpy(&lanes, from + at, size);
+      return lanes;
+    };
+    const ByteLanes filtered = load(row) - paeth(load(row - pixelBytes), load(above), load(above - pixelBytes));
+    std::memcpy(out + at, &filtered, size);
+  };
+  size_t at = 0;
+  for (; at < pixelBytes; ++at) out[at] = static_cast<uint8_t>(row[at] - above[at]);
+  constexpr size_t kStretch = 256;
+  for (; at + kStretch <= count; at += kStretch) {
+    if (std::memcmp(row + at - pixelBytes, above + at - pixelBytes, kStretch + pixelBytes) == 0)
+      std::memset(out + at, 0, kStretch);
+    else
+      for (size_t lanes = at; lanes < at + kStretch; lanes += sizeof(ByteLanes)) filter(lanes, sizeof(ByteLanes));
+  }
+  for (; at + sizeof(ByteLanes) <= count; at += sizeof(ByteLanes)) filter(at, sizeof(ByteLanes));
+  filter(at, count - at);
 }
 
 /// One for each thread.
 class StripCompressor {
  public:
   /// `rows` follow a row of `rowBytes` in memory, unless they are the `first`.
-  Strip compress(std::span<const uint8_t> rows, size_t rowBytes, bool first) {
+  Strip compress(std::span<const uint8_t> rows, size_t rowBytes, size_t pixelBytes, bool first) {
     const size_t count = rows.size() / rowBytes;
     const bool repeats = !first && std::memcmp(rows.data(), rows.data() - rowBytes, rows.size()) == 0;
     if (repeats && repeatShape_ == std::pair(rowBytes, count)) return repeat_;
@@ -51,11 +77,8 @@ class StripCompressor {
     for (size_t y = 0; y < count; ++y) {
       const uint8_t* row = &rows[y * rowBytes];
       uint8_t* out = &filtered_[y * (rowBytes + 1)];
-      *out++ = kUpFilter;
-      if (first && y == 0)
-        std::memcpy(out, row, rowBytes);
-      else
-        subtractRow(row, row - rowBytes, rowBytes, out);
+      *out++ = kPaethFilter;
+      filterRow(row, first && y == 0 ? std::vector<uint8_t>(rowBytes).data() : row - rowBytes, rowBytes, pixelBytes, out);
     }
     Strip strip = deflate();
     if (repeats) repeat_ = strip, repeatShape_ = {rowBytes, count};
@@ -66,7 +89,7 @@ class StripCompressor {
   /// With no history, ISA-L 2.30 seeds its hash table from the address of its stream, and the bytes then differ from
   /// run to run. So a strip begins with a stored block of one byte, which serves as its history.
   Strip deflate() {
-    const uint8_t stored[] = {0, 1, 0, 0xFE, 0xFF, kUpFilter};
+    const uint8_t stored[] = {0, 1, 0, 0xFE, 0xFF, kPaethFilter};
     packed_.resize(filtered_.size() + filtered_.size() / 8 + 1024);
     std::ranges::copy(stored, packed_.begin());
     isal_deflate_init(&stream_);
@@ -93,13 +116,14 @@ class StripCompressor {
   std::pair<size_t, size_t> repeatShape_;
 };
 
-std::string compressRows(std::span<const uint8_t> bytes, size_t rowBytes) {
+std::string compressRows(std::span<const uint8_t> bytes, size_t width, size_t pixelBytes) {
+  const size_t rowBytes = width * pixelBytes;
   const size_t stripBytes = std::max<size_t>(kStripBytes / rowBytes, 1) * rowBytes;
   std::vector<Strip> strips((bytes.size() + stripBytes - 1) / stripBytes);
   tbb::parallel_for(size_t{0}, strips.size(), [&](size_t i) {
     static thread_local const std::unique_ptr<StripCompressor> compressor(new StripCompressor);
     const auto rest = bytes.subspan(i * stripBytes);
-    strips[i] = compressor->compress(rest.first(std::min(stripBytes, rest.size())), rowBytes, i == 0);
+    strips[i] = compressor->compress(rest.first(std::min(stripBytes, rest.size())), rowBytes, pixelBytes, i == 0);
   });
   size_t total = 16;
   for (const Strip& strip : strips) total += strip.blocks.size();
@@ -142,10 +166,10 @@ std::string pngHeader(int width, int height, bool gray16) {
 
 std::string compressPngRows(const render::Image& image, bool gray16) {
   const auto width = static_cast<size_t>(image.width);
-  if (!gray16) return compressRows(image.bytes(), 4 * width);
+  if (!gray16) return compressRows(image.bytes(), width, 4);
   render::Buffer<uint8_t> grays(2 * image.pixels.size());
   for (size_t i = 0; i < image.pixels.size(); ++i) std::memcpy(&grays[2 * i], &image.pixels[i], 2);
-  return compressRows(grays, 2 * width);
+  return compressRows(grays, width, 2);
 }
 
 std::string encodePng(const render::Image& image, bool gray16) {

@@ -56,9 +56,21 @@ HWY_INLINE uint32_t laneBits(IntMask mask) {
   return bytes[0] | (kLanes > 8 ? uint32_t{bytes[1]} << 8 : 0);
 }
 
+/// For each mask of up to eight lanes, the lanes that it chooses.
+alignas(32) inline constexpr auto kChosenLanes = [] {
+  std::array<std::array<int32_t, kLanes>, 1 << std::min(kLanes, 8)> table{};
+  for (size_t mask = 0; mask < table.size(); ++mask)
+    for (int lane = 0, count = 0; lane < kLanes; ++lane)
+      if ((mask >> lane & 1) != 0) table[mask][count++] = lane;
+  return table;
+}();
+
 /// Packs the chosen lanes at `to` and returns their number. It may overwrite a whole vector.
 HWY_INLINE int appendLanes(Int value, IntMask chosen, uint32_t* to) {
-  store(hn::Compress(value, chosen), to);  // Compressing straight into memory is very slow on Zen 4.
+  if constexpr (kLanes == 16)
+    store(hn::Compress(value, chosen), to);  // Compressing straight into memory is very slow on Zen 4.
+  else                                       // Highway's own table is copied to the stack for each call.
+    store(hn::TableLookupLanes(value, hn::SetTableIndices(kInts, kChosenLanes[laneBits(chosen)].data())), to);
   return static_cast<int>(hn::CountTrue(kInts, chosen));
 }
 
@@ -176,17 +188,18 @@ HWY_INLINE Vec3 transformDirection(const g3::mat4f& matrix, const Vec3& v) {
   return mulAdd(splat(matrix.column(2)), v.z, mulAdd(splat(matrix.column(1)), v.y, splat(matrix.column(0)) * v.x));
 }
 
-#if HWY_TARGET != HWY_SCALAR
 /// Transposes each 4x4 square that the four vectors' 128-bit blocks make.
 HWY_INLINE Vec4 transposeBlocks(Float a, Float b, Float c, Float d) {
+#if HWY_TARGET == HWY_SCALAR
+  return {{a, b, c}, d};
+#else
   const Float xyOfAc = hn::InterleaveLower(kFloats, a, c), xyOfBd = hn::InterleaveLower(kFloats, b, d);
   const Float zwOfAc = hn::InterleaveUpper(kFloats, a, c), zwOfBd = hn::InterleaveUpper(kFloats, b, d);
   return {{hn::InterleaveLower(kFloats, xyOfAc, xyOfBd), hn::InterleaveUpper(kFloats, xyOfAc, xyOfBd),
            hn::InterleaveLower(kFloats, zwOfAc, zwOfBd)},
           hn::InterleaveUpper(kFloats, zwOfAc, zwOfBd)};
-}
-
 #endif
+}
 
 /// A vector whose 128-bit blocks are at address(lane), address(lane + 4) and so on.
 template <class Tag, class Address>
@@ -218,16 +231,12 @@ constexpr int placeOfFour(int lane) { return kLanes < 4 ? lane : lane % 4 * (kLa
 
 /// The inverse of loadFours(), in the order that takes the fewest shuffles.
 HWY_INLINE void storeFours(const Vec4& lanes, g3::vec4f* to) {
-#if HWY_TARGET == HWY_SCALAR
-  *to = {hn::GetLane(lanes.xyz.x), hn::GetLane(lanes.xyz.y), hn::GetLane(lanes.xyz.z), hn::GetLane(lanes.w)};
-#else
   const Vec4 fours = transposeBlocks(lanes.xyz.x, lanes.xyz.y, lanes.xyz.z, lanes.w);
   auto* const floats = reinterpret_cast<float*>(to);
   store(fours.xyz.x, floats);
   store(fours.xyz.y, floats + kLanes);
   store(fours.xyz.z, floats + 2 * kLanes);
   store(fours.w, floats + 3 * kLanes);
-#endif
 }
 
 struct IntPair {

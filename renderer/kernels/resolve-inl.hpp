@@ -37,6 +37,18 @@ HWY_INLINE Int opaquePixels(const PackedLanes& sums) {
   return bytes(sums.redBlue) | hn::ShiftLeft<8>(bytes(sums.greenAlpha));
 }
 
+/// Writes an empty tile past the cache, which saves reading it in first. Returns false if it is not that simple.
+inline bool streamBackground(const TileJob& job, Image& image) {
+  const Background& background = job.frame.background;
+  if (background.environment || background.top != background.bottom || image.width % kMaxLanes != 0) return false;
+  const Int pixels = pixelsOver({splat(0), splat(0)}, backgroundOfRow(background, 0, image.height));
+  for (int y = job.y; y < std::min(job.y + kTileSide, image.height); ++y)
+    for (int x = job.x; x < std::min(job.x + kTileSide, image.width); x += kLanes)
+      hn::Stream(pixels, kInts, reinterpret_cast<int32_t*>(image.row(y) + x));
+  hwy::FlushStream();
+  return true;
+}
+
 /// `sums` is null for a tile with no triangle. Returns whether any pixel shows more than the background.
 inline bool resolveTile(const TileJob& job, const PackedColor* sums, Image& image) {
   const FrameUniforms& frame = job.frame;
@@ -52,6 +64,8 @@ inline bool resolveTile(const TileJob& job, const PackedColor* sums, Image& imag
     }
     PackedColor skyRow[kTileSide];
     if (sky) shadeSky(frame, job.x, job.y + y, skyRow);
+    if (y + 4 < height)
+      for (int x = 0; x < width; x += kMaxLanes) __builtin_prefetch(image.row(job.y + y + 4) + job.x + x);
     auto* row = reinterpret_cast<uint32_t*>(image.row(job.y + y) + job.x);
     for (int x = 0; x < width; x += kLanes) {
       const PackedLanes sum = sums != nullptr ? PackedLanes::load(sums + y * kTileSide + x) : nothing;

@@ -1,5 +1,7 @@
 #include "renderer/frame/tile.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <bit>
 #include <cstring>
 
@@ -35,6 +37,7 @@ void drawTile(const TileJob& job, TileMemory& memory, Image& image, FrameStats& 
     stats.rasterMs -= stats.shadingMs - shadingBefore;
   }
   const ScopedTimer timer(stats.resolveMs);
+  if (job.runs.empty() && streamBackground(job, image)) return;
   if (resolveTile(job, job.runs.empty() ? nullptr : memory.sums, image)) stats.anyVisible = true;
 }
 

@@ -207,7 +207,10 @@ class Fragments {
     loaded_ = loaded;
     texels_ = texels;
     const Int fragments = load(batch.fragments + first);
-    const auto firstSlot = static_cast<int32_t>(Fragment::slot(batch.fragments[first]));
+    // Where every lane's slot lies in one aligned vector of the table, loading that one is faster.
+    const auto lowest = static_cast<int32_t>(Fragment::slot(batch.fragments[first]));
+    const auto highest = static_cast<int32_t>(Fragment::slot(batch.fragments[first + kLanes - 1]));
+    const int32_t firstSlot = std::max(lowest & -kLanes, highest - (kLanes - 1));
     column_ = table.rows[0] + firstSlot;
     slots_ = hn::IndicesFromVec(kFloats, hn::ShiftRight<Fragment::kSlotShift>(fragments) - splat(firstSlot));
     x_ = toFloat(fragments & splat(kTileSide - 1));

@@ -85,7 +85,7 @@ void shadeSky(const FrameUniforms& frame, int x, int y, PackedColor* row) {
   for (int first = 0; first < kTileSide; first += kLanes) {
     const Float across = toFloat(laneIndex() + splat(x + first)) + 0.5f;
     const Vec3 direction = towardsEye(frame.viewport, across, splat(static_cast<float>(y) + 0.5f)) * -1.0f;
-    const Vec3 radiance = surroundings.specular(direction, splat(0.0f), splat(1.0f));
+    const Vec3 radiance = surroundings.specular(direction, GlossLobe(splat(0.0f)), splat(1.0f));
     PackedLanes::pack({displayColor(frame, radiance), splat(1.0f)}).store(row + first);
   }
 }

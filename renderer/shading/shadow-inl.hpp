@@ -20,23 +20,20 @@ class ShadowLookup {
     const auto last = static_cast<float>(map.side - 2);
     const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last);
     const Float left = hn::Floor(x), top = hn::Floor(y);
-    store(roundToInt(top) * splat(map.side) + roundToInt(left), texels_);
+    column_ = roundToInt(left);
+    row_ = roundToInt(top);
+    store(row_ * splat(map.side) + column_, texels_);
     right_ = x - left;
     bottom_ = y - top;
     depth_ = point.z;
   }
 
   HWY_INLINE void fetch(const ShadowMap& map) {
-    const auto corner = [&](int offset) MESHKILN_INLINE {
-      const g3::vec4f* moments = map.moments.data() + offset;
+    if (kLanes == 16 && fetchNearby(map)) return;
+    blendCorners([&](int right, int down) MESHKILN_INLINE {
+      const g3::vec4f* moments = map.moments.data() + down * map.side + right;
       return loadFours([&](int lane) MESHKILN_INLINE { return &moments[texels_[lane]].x; });
-    };
-    // Weighted sums, since the difference that a lerp takes would lose the far smaller of two warped depths.
-    const auto blend = [](const Vec4& a, const Vec4& b, Float t) MESHKILN_INLINE {
-      return Vec4{mulAdd(b.xyz, t, a.xyz * (1.0f - t)), mulAdd(b.w, t, a.w * (1.0f - t))};
-    };
-    moments_ =
-        blend(blend(corner(0), corner(1), right_), blend(corner(map.side), corner(map.side + 1), right_), bottom_);
+    });
   }
 
   /// From 0 in full shadow to 1.
@@ -49,7 +46,34 @@ class ShadowLookup {
   }
 
  private:
+  template <class Corner>
+  HWY_INLINE void blendCorners(const Corner& corner) {
+    // Weighted sums, since the difference that a lerp takes would lose the far smaller of two warped depths.
+    const auto blend = [](const Vec4& a, const Vec4& b, Float t) MESHKILN_INLINE {
+      return Vec4{mulAdd(b.xyz, t, a.xyz * (1.0f - t)), mulAdd(b.w, t, a.w * (1.0f - t))};
+    };
+    moments_ = blend(blend(corner(0, 0), corner(1, 0), right_), blend(corner(0, 1), corner(1, 1), right_), bottom_);
+  }
+
+  /// A texel covers many pixels, so sixteen lanes mostly read within 4x4 texels, which four vectors hold.
+  HWY_INLINE bool fetchNearby(const ShadowMap& map) {
+    const Int left = hn::MinOfLanes(kInts, column_), top = hn::MinOfLanes(kInts, row_);
+    const int x = hn::GetLane(left), y = hn::GetLane(top);
+    if (std::max(x, y) > map.side - 4 || !hn::AllTrue(kInts, hn::Max(column_ - left, row_ - top) < splat(3)))
+      return false;
+    const auto row = [&](int down) MESHKILN_INLINE { return load(&map.moments[(y + down) * map.side + x].x); };
+    const Vec4 window = transposeBlocks(row(0), row(1), row(2), row(3));  // Column by column.
+    const Int first = hn::ShiftLeft<2>(column_ - left) + (row_ - top);
+    blendCorners([&](int right, int down) MESHKILN_INLINE {
+      const auto lanes = hn::IndicesFromVec(kFloats, first + splat(4 * right + down));
+      const auto pick = [&](Float moment) MESHKILN_INLINE { return hn::TableLookupLanes(moment, lanes); };
+      return Vec4{{pick(window.xyz.x), pick(window.xyz.y), pick(window.xyz.z)}, pick(window.w)};
+    });
+    return true;
+  }
+
   alignas(64) uint32_t texels_[kLanes];
+  Int column_, row_;
   Float right_, bottom_, depth_;
   Vec4 moments_;
 };

@@ -3,6 +3,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 
+/// How the studio looks in a surface of some roughness. A softbox is a disc whose rim blurs, measured in one minus the
+/// cosine, while its flux stays the same.
+struct GlossLobe {
+  Float roughness;
+  Float steepness, start, brightness;  ///< Of a softbox.
+  Float horizonSharpness;
+
+  HWY_INLINE explicit GlossLobe(Float perceptualRoughness) : roughness(perceptualRoughness) {
+    const Float alpha = square(roughness);
+    const Float blur = atMost(mulAdd(alpha, mulAdd(alpha, 5, 0.5f), splat(0.008f)), 1.9f);
+    const Float core = atLeast(studio::kSoftboxSize - blur, 0), rim = blur + studio::kSoftboxSize;
+    const Float width = rim - core, area = mulAdd(core, 1.5f, rim * 0.5f), inverseBoth = 1.0f / (width * area);
+    steepness = area * inverseBoth;
+    start = (rim - 1.0f) * steepness;
+    brightness = width * inverseBoth;
+    horizonSharpness = mulAdd(square(square(1.0f - roughness)), 9, 1);
+  }
+};
+
 class Surroundings {
  public:
   explicit Surroundings(const FrameUniforms& frame)
@@ -30,27 +49,22 @@ class Surroundings {
   }
 
   /// The mean radiance over a GGX lobe around `reflection`.
-  HWY_INLINE Vec3 specular(const Vec3& reflection, Float roughness, Float key) const {
+  HWY_INLINE Vec3 specular(const Vec3& reflection, const GlossLobe& lobe, Float key) const {
     if (environment_ != nullptr) {
       const Vec3 radiance =
-          lookUp(environment_->specular, reflection, roughness * (Environment::kRoughnessLevels - 1.0f));
+          lookUp(environment_->specular, reflection, lobe.roughness * (Environment::kRoughnessLevels - 1.0f));
       if (frame_.shadow == nullptr) return radiance;
       const Float towardsKey = smoothstep(mulAdd(dot(reflection, splat(frame_.keyDirection)), 2, -0.8f));
       return radiance * hn::NegMulAdd(towardsKey * 0.8f, 1.0f - key, splat(1.0f));
     }
-    // A softbox is a disc whose rim blurs with roughness, measured in one minus the cosine. Its flux stays the same.
-    const Float alpha = square(roughness);
-    const Float blur = atMost(mulAdd(alpha, mulAdd(alpha, 5, 0.5f), splat(0.008f)), 1.9f);
-    const Float core = atLeast(studio::kSoftboxSize - blur, 0), rim = blur + studio::kSoftboxSize;
-    const Float steepness = 1.0f / (rim - core), start = (rim - 1.0f) * steepness;
     Float boxes = splat(0.0f);
     HWY_UNROLL(3)
     for (size_t i = 0; i < std::size(softboxes_); ++i) {
-      const Float t = saturate(mulAdd(dot(reflection, splat(softboxes_[i])), steepness, start));
+      const Float t = saturate(mulAdd(dot(reflection, splat(softboxes_[i])), lobe.steepness, lobe.start));
       boxes = mulAdd(square(t) * (i == 0 ? t * key : t), studio::kSoftboxes[i].strength, boxes);
     }
-    const Float horizon = clamp(dot(reflection, splat(up_)) * mulAdd(square(square(1.0f - roughness)), 9, 1), -1, 1);
-    return gray(boxes / mulAdd(core, 1.5f, rim * 0.5f) + dome(horizon));
+    return gray(
+        mulAdd(boxes, lobe.brightness, dome(clamp(dot(reflection, splat(up_)) * lobe.horizonSharpness, -1, 1))));
   }
 
   /// The mean radiance over a sheen lobe, which is too wide for the studio's shapes to show.

@@ -38,7 +38,13 @@ class Shader {
         return;
       }
       Ambient ambients[kStripVectors];
-      for (size_t i = 0; i < count; ++i) ambients[i].gather(surroundings_, points[i], keys[i]);
+      if (uniforms_.material.has(g3::MapRole::MetallicRoughness)) {
+        for (size_t i = 0; i < count; ++i)
+          ambients[i].gather(surroundings_, points[i], GlossLobe(points[i].roughness), keys[i]);
+      } else {
+        const GlossLobe lobe(points[0].roughness);
+        for (size_t i = 0; i < count; ++i) ambients[i].gather(surroundings_, points[i], lobe, keys[i]);
+      }
       for (size_t i = 0; i < count; ++i) colors[i] = {plainLight(strip[i], points[i], ambients[i]), points[i].alpha};
     }
     for (size_t i = 0; i < count; ++i) colors[i].xyz = toneMapped(uniforms_.frame, colors[i].xyz);
@@ -50,8 +56,9 @@ class Shader {
   struct Ambient {
     Vec3 gloss, diffuse;
 
-    HWY_INLINE void gather(const Surroundings& surroundings, const SurfacePoint& point, Float key) {
-      gloss = surroundings.specular(reflect(point.towardsEye, point.normal), point.roughness, key);
+    HWY_INLINE void gather(const Surroundings& surroundings, const SurfacePoint& point, const GlossLobe& lobe,
+                           Float key) {
+      gloss = surroundings.specular(reflect(point.towardsEye, point.normal), lobe, key);
       diffuse = surroundings.diffuse(point.normal, key);
     }
   };
@@ -141,7 +148,7 @@ class Shader {
     const g3::Surface& surface = uniforms_.surface;
     const AmbientReflectance reflectance = reflectanceOf(point);
     Ambient ambient;
-    ambient.gather(surroundings_, point, key);
+    ambient.gather(surroundings_, point, GlossLobe(point.roughness), key);
     const Vec3 fresnel = reflectance(layers.normalReflectance, layers.specularWeight);
     Vec3 body = point.baseColor * ambient.diffuse;
     if (surface.transmission > 0 && uniforms_.frame.backdrop != nullptr) {
@@ -158,8 +165,8 @@ class Shader {
       radiance = mulAdd(sheen, layers.sheenAlbedo, radiance * (1.0f - largest(layers.sheenColor) * layers.sheenAlbedo));
     }
     if (surface.clearcoat > 0) {
-      const Vec3 coat =
-          surroundings_.specular(reflect(point.towardsEye, layers.clearcoatNormal), layers.clearcoatRoughness, key);
+      const Vec3 coat = surroundings_.specular(reflect(point.towardsEye, layers.clearcoatNormal),
+                                               GlossLobe(layers.clearcoatRoughness), key);
       radiance = mix(radiance, coat, layers.clearcoat);
     }
     return radiance;
