@@ -17,6 +17,27 @@ constexpr std::string_view kShardMark = ".shard-";
 constexpr std::string_view kStatusNames[] = {"unfinished", "rendered", "current", "failed", "other-shard"};
 constexpr std::string_view kSeverityNames[] = {"error", "warning", "info", "hint"};
 
+/// JSON holds only Unicode, and a file's name may be any bytes. Such a name has each byte from 0x80 up written as
+/// U+EF00 plus the byte, which is in the private use area.
+std::string storedName(const std::string& name) {
+  const auto dump = [&](Json::error_handler_t invalid) { return Json(name).dump(-1, ' ', false, invalid); };
+  if (dump(Json::error_handler_t::ignore) == dump(Json::error_handler_t::replace) && name.find('\xEE') == std::string::npos) return name;
+  std::string stored;
+  for (const unsigned char byte : name) {
+    if (byte < 0x80)
+      stored += char(byte);
+    else
+      stored += {'\xEE', char(0xBC | byte >> 6), char(0x80 | (byte & 0x3F))};
+  }
+  return stored;
+}
+
+std::string actualName(std::string name) {
+  for (size_t at = 0; at + 2 < name.size(); ++at)
+    if (name[at] == '\xEE') name.replace(at, 3, 1, char((name[at + 1] & 3) << 6 | (name[at + 2] & 0x3F)));
+  return name;
+}
+
 class ManifestWriter {
  public:
   explicit ManifestWriter(const std::filesystem::path& path)
@@ -40,7 +61,7 @@ class ManifestWriter {
 
  private:
   std::string relative(const std::filesystem::path& path) const {
-    return (path.is_absolute() ? path : workingFolder_ / path).lexically_normal().lexically_relative(folder_).string();
+    return storedName((path.is_absolute() ? path : workingFolder_ / path).lexically_normal().lexically_relative(folder_).string());
   }
 
   Json write(const OutputRecord& output) const {
@@ -48,20 +69,21 @@ class ManifestWriter {
   }
 
   Json write(const ModelRecord& model) const {
-    Json json = {{"name", model.name},
+    Json json = {{"name", storedName(model.name)},
                  {"input", relative(model.input)},
                  {"status", kStatusNames[static_cast<size_t>(model.status)]},
                  {"outputs", Json::array()}};
     if (!model.error.empty()) json["error"] = model.error;
     if (model.frames > 0)
       json.update({{"fingerprint", model.fingerprint},
-                   {"sideFiles", model.sideFiles},
+                   {"sideFiles", Json::array()},
                    {"inputBytes", model.inputBytes},
                    {"triangles", model.triangles},
                    {"frames", model.frames},
                    {"seconds",
                     {{"load", std::round(model.loadSeconds * 1e4) / 1e4},
                      {"render", std::round(model.renderSeconds * 1e4) / 1e4}}}});
+    for (const std::filesystem::path& file : model.sideFiles) json["sideFiles"].push_back(storedName(file));
     if (!model.target.empty()) json["target"] = relative(model.target);
     for (const auto& [frame, output] : model.frameFiles) json["outputs"].emplace_back(write(output))["frame"] = frame;
     for (const OutputRecord& output : model.wholeFiles) json["outputs"].push_back(write(output));
@@ -110,11 +132,11 @@ class ManifestReader {
   }
 
   std::filesystem::path path(const Item& item) const {
-    return item ? (folder_ / file_.text(item)).lexically_normal() : "";
+    return item ? (folder_ / actualName(file_.text(item))).lexically_normal() : "";
   }
 
   ModelRecord readModel(const Item& item) const {
-    ModelRecord model{.name = file_.text(item["name"]),
+    ModelRecord model{.name = actualName(file_.text(item["name"])),
                       .input = path(item["input"]),
                       .status = static_cast<ModelStatus>(file_.choice(item["status"], kStatusNames)),
                       .error = std::string(item["error"].text()),
@@ -125,7 +147,7 @@ class ManifestReader {
                       .loadSeconds = item["seconds"]["load"].number(),
                       .renderSeconds = item["seconds"]["render"].number(),
                       .target = path(item["target"])};
-    for (const Item& file : file_.array(item["sideFiles"])) model.sideFiles.emplace_back(file_.text(file));
+    for (const Item& file : file_.array(item["sideFiles"])) model.sideFiles.emplace_back(actualName(file_.text(file)));
     for (const Item& output : file_.array(item["outputs"])) {
       OutputRecord& record = output["frame"] ? model.frameFiles[whole(output["frame"], 0, model.frames - 1)]
                                              : model.wholeFiles.emplace_back();

@@ -21,10 +21,15 @@ bool namesFolder(const std::filesystem::path& output) {
 }
 
 FrameFormat formatOf(const RenderSettings& settings) {
-  if (settings.format) return *settings.format;
-  if (!settings.output.has_extension() || namesFolder(settings.output)) return FrameFormat::Png;
+  if (!settings.output.has_extension() || namesFolder(settings.output)) return settings.format.value_or(FrameFormat::Png);
   const std::string extension = lowerCase(settings.output.extension().native());
   const auto* found = std::ranges::find(kFrameFormats, extension, &FrameFormatInfo::extension);
+  if (settings.format) {
+    const FrameFormatInfo& asked = infoOf(*settings.format);
+    if (found != std::end(kFrameFormats) && extension != asked.extension && !(asked.format == FrameFormat::Apng && extension == ".png"))
+      throw callError(fmt::format("--format {} does not go in a {} file", asked.name, extension));
+    return asked.format;
+  }
   if (found == std::end(kFrameFormats))
     throw callError(fmt::format("meshkiln does not write {} files", extension),
                     "Use .png, .apng, .webp, .gif, .mp4, .webm or .rgba, or end a folder's name with /");

@@ -147,6 +147,7 @@ class RenderRun {
       observer_.report(warning);
     });
     stats.loadMs = stopwatch.milliseconds();
+    protectSources(*stage, plan_.wholeFile(record.name));
     const Shot shot(*stage, settings_.view, frame_);
     stats.framingMs = stopwatch.milliseconds() - stats.loadMs;
     record.loadSeconds = stats.loadMs / 1000;
@@ -167,6 +168,14 @@ class RenderRun {
       stored.renderSeconds = stopwatch.seconds() - stored.loadSeconds;
       ++result_.rendered;
     });
+  }
+
+  /// As when Duck.gltf, with its texture Duck.png, is drawn into its own folder.
+  static void protectSources(const Stage& stage, const std::filesystem::path& output) {
+    std::error_code missing;
+    for (const std::filesystem::path& source : stage.sources())
+      if (std::filesystem::equivalent(source, output, missing))
+        throw callError(fmt::format("its picture would replace its own file {}", output.string()), "Choose another output");
   }
 
   void identify(const Stage& stage, ModelRecord& record) const {

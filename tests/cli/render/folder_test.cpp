@@ -60,6 +60,21 @@ TEST_F(Folder, GatherNamesMissingFramesAndResumingMendsThem) {
   fail(2, render + "-o out/ --shard auto");
 }
 
+TEST_F(Folder, NamesNeedNotBeUtf8) {
+  fs::rename(dir / "in/a", dir / "in/caf\xe9 \xee");
+  succeed("for i in 0 1; do " + render + "-o out/ --format apng --shard $i/2 || exit; done; meshkiln gather out");
+  EXPECT_TRUE(exists(dir / "out/caf\xe9 \xee/square.apng"));
+  EXPECT_THAT(fail(0, render + "-o out/ --format apng --resume"), HasSubstr("3 current"));
+}
+
+TEST_F(Folder, AModelsTextureIsNotOverwritten) {
+  succeed("meshkiln render windmill.glb --size 4 -o tile.png && cp tile.png before.png");
+  dir.write("tile.mtl", "newmtl a\nmap_Kd tile.png\n");
+  dir.write("tile.obj", "mtllib tile.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  EXPECT_THAT(fail(2, "meshkiln render tile.obj -o ./"), HasSubstr("replace its own file"));
+  succeed("cmp tile.png before.png");
+}
+
 TEST_F(Folder, AFullDiskLeavesNoPartialFile) {
   for (const std::string format : {"png", "apng", "gif"}) {
     EXPECT_THAT(fail(3, "ulimit -f 1; meshkiln render windmill.glb --size 200x200 --turntable --frames 3 -o out/ --format " + format), HasSubstr("out/windmill"));

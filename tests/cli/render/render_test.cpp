@@ -110,7 +110,7 @@ TEST_F(Render, ABrokenModelNamesTheFileAndLeavesEarlierOutput) {
 }
 
 TEST_F(Render, FaultsOfTheCallExitWithTwo) {
-  for (const std::string options : {"-o a.png --size 0x9", "-o a.png --size 99999x9", "-o a.png --samples 3", "-o a.png --eye 1,2", "-o a.jpg", "-o a.png --turntable",
+  for (const std::string options : {"-o a.png --size 0x9", "-o a.png --size 99999x9", "-o a.png --samples 3", "-o a.png --eye 1,2", "-o a.jpg", "-o a.png --format webp", "-o a.png --turntable",
                                     "-o a.png --eye 1,1,1 --look-at 1,1,1", "-o '{frame}.gif' --turntable", "-o '{nam}.png'", "-o a.png --shard 2/2",
                                     "-o out/ --animation Fly", "-o a.png --environment none.hdr", "-o a.png windmill.glb", "-o a.png --fov nan"})
     EXPECT_NE(fail(2, "meshkiln render square.gltf " + options), "");
