@@ -78,7 +78,8 @@ class StripCompressor {
       const uint8_t* row = &rows[y * rowBytes];
       uint8_t* out = &filtered_[y * (rowBytes + 1)];
       *out++ = kPaethFilter;
-      filterRow(row, first && y == 0 ? std::vector<uint8_t>(rowBytes).data() : row - rowBytes, rowBytes, pixelBytes, out);
+      filterRow(row, first && y == 0 ? std::vector<uint8_t>(rowBytes).data() : row - rowBytes, rowBytes, pixelBytes,
+                out);
     }
     Strip strip = deflate();
     if (repeats) repeat_ = strip, repeatShape_ = {rowBytes, count};

@@ -33,9 +33,9 @@ class RadianceReader {
   }
 
  private:
-  [[noreturn]] void refuse(std::string message, std::string remedy = "Save the panorama as a Radiance .hdr file") const {
-    throw Error(Fault::Asset,
-                {.file = name_, .message = std::move(message), .remedy = std::move(remedy)});
+  [[noreturn]] void refuse(std::string message,
+                           std::string remedy = "Save the panorama as a Radiance .hdr file") const {
+    throw Error(Fault::Asset, {.file = name_, .message = std::move(message), .remedy = std::move(remedy)});
   }
 
   std::string_view take(size_t count) {
@@ -56,7 +56,8 @@ class RadianceReader {
         std::min(width_, height_) < 1)
       refuse("its rows do not run from the top left");
     if (width_ > kMaxImageSide || height_ > kMaxImageSide / 2)
-      refuse(fmt::format("{}x{} pixels is past the limit of {}x{}", width_, height_, kMaxImageSide, kMaxImageSide / 2), "Use a smaller one; 1024x512 is all that lighting needs");
+      refuse(fmt::format("{}x{} pixels is past the limit of {}x{}", width_, height_, kMaxImageSide, kMaxImageSide / 2),
+             "Use a smaller one; 1024x512 is all that lighting needs");
   }
 
   void readRow(std::vector<uint8_t>& row) {

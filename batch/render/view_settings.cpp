@@ -91,7 +91,8 @@ Options frameOptions(render::Settings& frame) {
   return {
       textOption("size", "WxH", "Of a frame, in pixels (default: 1024x1024)",
                  [&frame](const std::string& text) {
-                   const std::string size = text.find_first_of("xX") == std::string::npos ? text + 'x' + text : lowerCase(text);
+                   const std::string size =
+                       text.find_first_of("xX") == std::string::npos ? text + 'x' + text : lowerCase(text);
                    const auto sides = fieldsOf(size, 'x', 2, "a size such as 1920x1080");
                    frame.width = static_cast<int>(parseInteger(sides[0], 1, render::kMaxFrameSide));
                    frame.height = static_cast<int>(parseInteger(sides[1], 1, render::kMaxFrameSide));

@@ -21,7 +21,9 @@ constexpr std::string_view kSeverityNames[] = {"error", "warning", "info", "hint
 /// U+EF00 plus the byte, which is in the private use area.
 std::string storedName(const std::string& name) {
   const auto dump = [&](Json::error_handler_t invalid) { return Json(name).dump(-1, ' ', false, invalid); };
-  if (dump(Json::error_handler_t::ignore) == dump(Json::error_handler_t::replace) && name.find('\xEE') == std::string::npos) return name;
+  if (dump(Json::error_handler_t::ignore) == dump(Json::error_handler_t::replace) &&
+      name.find('\xEE') == std::string::npos)
+    return name;
   std::string stored;
   for (const unsigned char byte : name) {
     if (byte < 0x80)
@@ -61,7 +63,8 @@ class ManifestWriter {
 
  private:
   std::string relative(const std::filesystem::path& path) const {
-    return storedName((path.is_absolute() ? path : workingFolder_ / path).lexically_normal().lexically_relative(folder_).string());
+    return storedName(
+        (path.is_absolute() ? path : workingFolder_ / path).lexically_normal().lexically_relative(folder_).string());
   }
 
   Json write(const OutputRecord& output) const {

@@ -21,12 +21,14 @@ bool namesFolder(const std::filesystem::path& output) {
 }
 
 FrameFormat formatOf(const RenderSettings& settings) {
-  if (!settings.output.has_extension() || namesFolder(settings.output)) return settings.format.value_or(FrameFormat::Png);
+  if (!settings.output.has_extension() || namesFolder(settings.output))
+    return settings.format.value_or(FrameFormat::Png);
   const std::string extension = lowerCase(settings.output.extension().native());
   const auto* found = std::ranges::find(kFrameFormats, extension, &FrameFormatInfo::extension);
   if (settings.format) {
     const FrameFormatInfo& asked = infoOf(*settings.format);
-    if (found != std::end(kFrameFormats) && extension != asked.extension && !(asked.format == FrameFormat::Apng && extension == ".png"))
+    if (found != std::end(kFrameFormats) && extension != asked.extension &&
+        !(asked.format == FrameFormat::Apng && extension == ".png"))
       throw callError(fmt::format("--format {} does not go in a {} file", asked.name, extension));
     return asked.format;
   }

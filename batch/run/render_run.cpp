@@ -175,7 +175,8 @@ class RenderRun {
     std::error_code missing;
     for (const std::filesystem::path& source : stage.sources())
       if (std::filesystem::equivalent(source, output, missing))
-        throw callError(fmt::format("its picture would replace its own file {}", output.string()), "Choose another output");
+        throw callError(fmt::format("its picture would replace its own file {}", output.string()),
+                        "Choose another output");
   }
 
   void identify(const Stage& stage, ModelRecord& record) const {

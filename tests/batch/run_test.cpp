@@ -53,8 +53,10 @@ TEST(Timeline, ATurntableRunsItsClipAWholeNumberOfTimes) {
 
 TEST(ModelNames, NeverClashOrLeaveTheFolder) {
   const ScratchDir dir;
-  const std::vector<fs::path> models = {dir / "a/x.glb", dir / "b/x.glb", dir / "y.glb", dir / "Y.fbx", "far/z.glb", "../z.glb", dir / "...glb"};
-  EXPECT_THAT(nameModels(models, {&dir.path(), 1}), testing::ElementsAre("a/x", "b/x", "y.glb", "Y.fbx", "z", "z~2", "...glb_"));
+  const std::vector<fs::path> models = {dir / "a/x.glb", dir / "b/x.glb", dir / "y.glb", dir / "Y.fbx",
+                                        "far/z.glb",     "../z.glb",      dir / "...glb"};
+  EXPECT_THAT(nameModels(models, {&dir.path(), 1}),
+              testing::ElementsAre("a/x", "b/x", "y.glb", "Y.fbx", "z", "z~2", "...glb_"));
 }
 
 TEST(Png, PillowReadsBackEveryPixel) {
@@ -65,9 +67,11 @@ TEST(Png, PillowReadsBackEveryPixel) {
     image.resize(width, height);
     // Noise, which does not compress, then strips that repeat.
     for (size_t i = 0; i < image.pixels.size(); ++i)
-      image.pixels[i] = i < image.pixels.size() / 3 ? std::bit_cast<render::Rgba8>(static_cast<uint32_t>(random())) : render::Rgba8{1, 2, 3, 4};
+      image.pixels[i] = i < image.pixels.size() / 3 ? std::bit_cast<render::Rgba8>(static_cast<uint32_t>(random()))
+                                                    : render::Rgba8{1, 2, 3, 4};
     const RunResult read = runProgram({"/usr/bin/python3", "-c",
-                                       "import sys; from PIL import Image; Image.open(sys.argv[1]).verify(); sys.stdout.buffer.write(Image.open(sys.argv[1]).tobytes())",
+                                       "import sys; from PIL import Image; Image.open(sys.argv[1]).verify(); "
+                                       "sys.stdout.buffer.write(Image.open(sys.argv[1]).tobytes())",
                                        dir.write("a.png", encodePng(image))});
     EXPECT_TRUE(std::ranges::equal(asBytes(read.out), image.bytes())) << width << ' ' << read.err;
   }
@@ -79,7 +83,8 @@ TEST(Panorama, EveryTruncationIsRefused) {
   const std::string row = "\2\2\0\10\x88\x80\x88\x40\x84\1\4\1\2\3\4\x88\x81"s;
   const std::string whole = "#?RADIANCE\r\nFORMAT=32-bit_rle_rgbe\r\n\r\n-Y 2 +X 8\r\n" + row + row;
   EXPECT_NE(loadEnvironment(dir.write("sky.hdr", whole)), nullptr);
-  for (size_t size = 0; size < whole.size(); ++size) EXPECT_THROW(loadEnvironment(dir.write("sky.hdr", whole.substr(0, size))), Error) << size;
+  for (size_t size = 0; size < whole.size(); ++size)
+    EXPECT_THROW(loadEnvironment(dir.write("sky.hdr", whole.substr(0, size))), Error) << size;
   EXPECT_THROW(loadEnvironment(dir.write("sky.hdr", "#?RADIANCE\n\n-Y 99999 +X 99999\n")), Error);
 }
 

@@ -4,7 +4,9 @@
 namespace meshkiln::test {
 namespace {
 
-Easing easingNamed(const std::string& name) { return easingAt(std::ranges::find(easingNames(), name) - easingNames().begin()); }
+Easing easingNamed(const std::string& name) {
+  return easingAt(std::ranges::find(easingNames(), name) - easingNames().begin());
+}
 
 std::unique_ptr<Stage> worldOf(const std::string& json) {
   const SettingsFile file((sourceDir() / "samples/job.json").string(), json, 1);
@@ -53,15 +55,20 @@ TEST(World, AnEmittersActorsKeepTheirRandomValuesFromFrameToFrame) {
   EXPECT_EQ(early.draws[1].objectId, late.draws[0].objectId);
   EXPECT_NE(early.draws[0].worldFromLocal, early.draws[1].worldFromLocal);
   for (const render::Draw& draw : early.draws) EXPECT_NEAR(draw.worldFromLocal.column(3).x, 2.5, 0.5);
-  EXPECT_NE(drawsAt(*worldOf(R"({"duration": 99, "seed": 1, )" + emitter), 50.1).draws.at(0).worldFromLocal, early.draws[0].worldFromLocal);
+  EXPECT_NE(drawsAt(*worldOf(R"({"duration": 99, "seed": 1, )" + emitter), 50.1).draws.at(0).worldFromLocal,
+            early.draws[0].worldFromLocal);
 }
 
 TEST(World, NodeOverridesTurnAndHideOnlyTheNamedPart) {
-  const auto windmill = [](const std::string& nodes) { return worldOf(R"({"duration": 9, "actors": [{"model": "windmill.glb", "nodes": )" + nodes + "}]}"); };
-  const auto spinning = windmill(R"({"Blades": {"spin": {"axis": [0, 0, 1], "velocity": 90}}})"), bare = windmill(R"({"Blades": {"hide": true}})");
+  const auto windmill = [](const std::string& nodes) {
+    return worldOf(R"({"duration": 9, "actors": [{"model": "windmill.glb", "nodes": )" + nodes + "}]}");
+  };
+  const auto spinning = windmill(R"({"Blades": {"spin": {"axis": [0, 0, 1], "velocity": 90}}})"),
+             bare = windmill(R"({"Blades": {"hide": true}})");
   const render::DrawList before = drawsAt(*spinning, 0), after = drawsAt(*spinning, 1);
   size_t turned = 0;
-  for (size_t i = 0; i < before.draws.size(); ++i) turned += before.draws[i].worldFromLocal == after.draws[i].worldFromLocal ? 0 : 1;
+  for (size_t i = 0; i < before.draws.size(); ++i)
+    turned += before.draws[i].worldFromLocal == after.draws[i].worldFromLocal ? 0 : 1;
   EXPECT_GT(turned, 0u);
   EXPECT_EQ(drawsAt(*bare, 0).draws.size(), before.draws.size() - turned);
 }
@@ -83,10 +90,14 @@ TEST(World, TheCameraEasesBetweenKeysAndHoldsAtTheEnds) {
 
 TEST(World, TakesAnActorTypeOfOnesOwn) {
   struct Firefly : Actor {
-    void draw(render::DrawList& list, double age, uint32_t) const override { list.lights.push_back({{.intensity = float(age)}, g3::mat4f::identity()}); }
+    void draw(render::DrawList& list, double age, uint32_t) const override {
+      list.lights.push_back({{.intensity = float(age)}, g3::mat4f::identity()});
+    }
   };
   World world(9);
-  world.add(Emitter{.interval = 2, .count = 2, .longestStay = HUGE_VAL, .spawn = [](Random&, uint32_t) { return std::make_unique<Firefly>(); }});
+  world.add(Emitter{.interval = 2, .count = 2, .longestStay = HUGE_VAL, .spawn = [](Random&, uint32_t) {
+                      return std::make_unique<Firefly>();
+                    }});
   const render::DrawList list = drawsAt(world, 7);
   ASSERT_EQ(list.lights.size(), 2u);
   EXPECT_EQ(list.lights[1].light.intensity, 5);
@@ -97,8 +108,14 @@ TEST(World, BuiltInShapesFaceOutwards) {
     const Primitive mesh = makeShape(shape, {}).meshes[0].primitives[0];
     double volume = 0;
     for (size_t i = 0; i < mesh.indices.size(); i += 3)
-      volume += g3::dot(mesh.positions[mesh.indices[i]], g3::cross(mesh.positions[mesh.indices[i + 1]], mesh.positions[mesh.indices[i + 2]])) / 6;
-    EXPECT_NEAR(volume, shape == BuiltInShape::Cube ? 1 : shape == BuiltInShape::Sphere ? g3::kPi / 6 : std::sqrt(2) / 12, 0.005);
+      volume += g3::dot(mesh.positions[mesh.indices[i]],
+                        g3::cross(mesh.positions[mesh.indices[i + 1]], mesh.positions[mesh.indices[i + 2]])) /
+                6;
+    EXPECT_NEAR(volume,
+                shape == BuiltInShape::Cube     ? 1
+                : shape == BuiltInShape::Sphere ? g3::kPi / 6
+                                                : std::sqrt(2) / 12,
+                0.005);
   }
 }
 

@@ -14,11 +14,13 @@ inline void PrintTo(Rgba8 color, std::ostream* out) {
 }
 
 MATCHER_P2(NearColor, wanted, steps, "is near " + testing::PrintToString(wanted)) {
-  return std::max({std::abs(arg.r - wanted.r), std::abs(arg.g - wanted.g), std::abs(arg.b - wanted.b), std::abs(arg.a - wanted.a)}) <= steps;
+  return std::max({std::abs(arg.r - wanted.r), std::abs(arg.g - wanted.g), std::abs(arg.b - wanted.b),
+                   std::abs(arg.a - wanted.a)}) <= steps;
 }
 
 inline uint8_t srgbByte(double linear) {
-  return static_cast<uint8_t>(std::lround(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055)));
+  return static_cast<uint8_t>(
+      std::lround(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055)));
 }
 
 inline Rgba8 grayOf(double linear) { return {srgbByte(linear), srgbByte(linear), srgbByte(linear), 255}; }
@@ -37,8 +39,10 @@ struct TestScene {
 
   Draw& add(Geometry geometry, const g3::Surface& surface, std::string_view mode = "unlit") {
     finishGeometry(geometry);
-    return list.draws.emplace_back(Draw{&geometries.emplace_back(std::move(geometry)), &materials.emplace_back(Material{surface}),
-                                        g3::mat4f::identity(), {.mode = findShadingMode(mode).value()}});
+    return list.draws.emplace_back(Draw{&geometries.emplace_back(std::move(geometry)),
+                                        &materials.emplace_back(Material{surface}),
+                                        g3::mat4f::identity(),
+                                        {.mode = findShadingMode(mode).value()}});
   }
 
   /// Corners run counter-clockwise from the bottom left; the texture's top left is the last.
@@ -54,11 +58,13 @@ struct TestScene {
 
   /// It fills the view if `half` equals `depth`.
   Draw& addWall(float depth, float half, const g3::Surface& surface, std::string_view mode = "unlit") {
-    return addQuad({{{-half, -half, -depth}, {half, -half, -depth}, {half, half, -depth}, {-half, half, -depth}}}, surface, mode);
+    return addQuad({{{-half, -half, -depth}, {half, -half, -depth}, {half, half, -depth}, {-half, half, -depth}}},
+                   surface, mode);
   }
 
   /// Gives the last draw a base-colour map.
-  g3::Sampling& addTexture(int width, int height, const std::function<Rgba8(int x, int y)>& texel, g3::Wrap wrap = g3::Wrap::Clamp) {
+  g3::Sampling& addTexture(int width, int height, const std::function<Rgba8(int x, int y)>& texel,
+                           g3::Wrap wrap = g3::Wrap::Clamp) {
     const auto readRow = [&](int y, Rgba8* row) {
       for (int x = 0; x < width; ++x) row[x] = texel(x, y);
     };

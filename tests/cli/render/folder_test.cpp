@@ -28,12 +28,15 @@ TEST_F(Folder, ABadFileIsReportedAndTheRestFinish) {
 }
 
 TEST_F(Folder, ResumeGoesByContentNotByTime) {
-  const auto resume = [&](const std::string& change, const std::string& options = "") { return fail(0, change + " && " + render + "-o out/ --resume " + options); };
+  const auto resume = [&](const std::string& change, const std::string& options = "") {
+    return fail(0, change + " && " + render + "-o out/ --resume " + options);
+  };
   succeed(render + "-o out/");
   const auto whole = filesIn("out");
   EXPECT_EQ(resume("touch in/windmill.glb", "--threads 1"), "0 rendered, 3 current, 0 failed\n");
   const auto untouched = last_write_time(dir / "out/windmill_0000.png");
-  EXPECT_EQ(resume("rm out/windmill_0001.png && echo damage >> out/a/square_0002.png"), "2 rendered, 1 current, 0 failed\n");
+  EXPECT_EQ(resume("rm out/windmill_0001.png && echo damage >> out/a/square_0002.png"),
+            "2 rendered, 1 current, 0 failed\n");
   EXPECT_EQ(filesIn("out"), whole);
   EXPECT_EQ(last_write_time(dir / "out/windmill_0000.png"), untouched);
   dir.write("in/b/square.bin", slidingSquareData(3));
@@ -43,18 +46,27 @@ TEST_F(Folder, ResumeGoesByContentNotByTime) {
 }
 
 TEST_F(Folder, ShardsGatherToTheBytesOfOneRun) {
-  for (const std::string options : {"--gallery --contact-sheet $out/all.png", "--format apng", "--format gif", "--format sheet"}) {
+  for (const std::string options :
+       {"--gallery --contact-sheet $out/all.png", "--format apng", "--format gif", "--format sheet"}) {
     succeed("rm -rf one many; out=one; " + render + "-o $out/ " + options);
-    succeed("out=many; for i in 3 0 2 1; do " + render + "-o $out/ --shard $i/4 " + options + " || exit; done; meshkiln gather many");
+    succeed("out=many; for i in 3 0 2 1; do " + render + "-o $out/ --shard $i/4 " + options +
+            " || exit; done; meshkiln gather many");
     EXPECT_EQ(filesIn("one"), filesIn("many")) << options;
   }
 }
 
 TEST_F(Folder, GatherNamesMissingFramesAndResumingMendsThem) {
   succeed(render + "-o out/ --format webp --shard 0/2");
-  EXPECT_THAT(fail(1, "meshkiln gather out"), testing::AllOf(HasSubstr("no manifest from 1"), HasSubstr("these are missing: 3-4"), HasSubstr("every frame")));
-  succeed("SLURM_ARRAY_TASK_ID=20 SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_MAX=20 SLURM_ARRAY_TASK_STEP=10 SLURM_ARRAY_TASK_COUNT=2 " + render + "-o out/ --format webp --shard auto");
-  EXPECT_THAT(fail(0, "JOB_COMPLETION_INDEX=0 MESHKILN_SHARD_COUNT=2 " + render + "-o out/ --format webp --shard auto --resume"), HasSubstr("0 rendered"));
+  EXPECT_THAT(
+      fail(1, "meshkiln gather out"),
+      testing::AllOf(HasSubstr("no manifest from 1"), HasSubstr("these are missing: 3-4"), HasSubstr("every frame")));
+  succeed(
+      "SLURM_ARRAY_TASK_ID=20 SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_MAX=20 SLURM_ARRAY_TASK_STEP=10 "
+      "SLURM_ARRAY_TASK_COUNT=2 " +
+      render + "-o out/ --format webp --shard auto");
+  EXPECT_THAT(fail(0, "JOB_COMPLETION_INDEX=0 MESHKILN_SHARD_COUNT=2 " + render +
+                          "-o out/ --format webp --shard auto --resume"),
+              HasSubstr("0 rendered"));
   succeed("meshkiln gather out");
   EXPECT_EQ(filesIn("out").size(), 3u);
   fail(2, render + "-o out/ --shard auto");
@@ -77,15 +89,19 @@ TEST_F(Folder, AModelsTextureIsNotOverwritten) {
 
 TEST_F(Folder, AFullDiskLeavesNoPartialFile) {
   for (const std::string format : {"png", "apng", "gif"}) {
-    EXPECT_THAT(fail(3, "ulimit -f 1; meshkiln render windmill.glb --size 200x200 --turntable --frames 3 -o out/ --format " + format), HasSubstr("out/windmill"));
+    EXPECT_THAT(
+        fail(3, "ulimit -f 1; meshkiln render windmill.glb --size 200x200 --turntable --frames 3 -o out/ --format " +
+                    format),
+        HasSubstr("out/windmill"));
     EXPECT_THAT(filesIn("out"), testing::IsEmpty());
   }
 }
 
 TEST_F(Folder, AnInterruptLeavesOnlyWholeFiles) {
   const auto interrupt = [&](const std::string& format) {
-    return "set -m; meshkiln render in/a --turntable --frames 900000 --eye 0,1,3 --size 64x64 -o " + format + "/ --format " + format +
-           " & until [[ $(ls -A " + format + " 2>/dev/null) ]]; do sleep 0.02; done; sleep 0.1; kill -INT $!; wait $!";
+    return "set -m; meshkiln render in/a --turntable --frames 900000 --eye 0,1,3 --size 64x64 -o " + format +
+           "/ --format " + format + " & until [[ $(ls -A " + format +
+           " 2>/dev/null) ]]; do sleep 0.02; done; sleep 0.1; kill -INT $!; wait $!";
   };
   fail(130, interrupt("apng"));
   EXPECT_THAT(filesIn("apng"), testing::IsEmpty());
@@ -108,8 +124,12 @@ print(index + 1, round(milliseconds), animation.info["loop"], worst <= float(sys
   const std::string turn = "meshkiln render windmill.glb --turntable --frames 6 --size 81x63 --samples 1 -o ";
   succeed(turn + "'{frame}.png'");
   // Lossy WebP halves the detail of colours, which at this size costs about 9 steps.
-  for (const auto& [output, error] : {std::pair{"a.apng", "0"}, {"a.webp --quality 100", "0"}, {"b.webp", "12"}, {"a.gif", "3"}})
-    EXPECT_EQ(succeed(turn + output + " && /usr/bin/python3 check.py " + std::string(splitAt(output, ' ')[0]) + ' ' + error), "6 200 0 True\n") << output;
+  for (const auto& [output, error] :
+       {std::pair{"a.apng", "0"}, {"a.webp --quality 100", "0"}, {"b.webp", "12"}, {"a.gif", "3"}})
+    EXPECT_EQ(
+        succeed(turn + output + " && /usr/bin/python3 check.py " + std::string(splitAt(output, ' ')[0]) + ' ' + error),
+        "6 200 0 True\n")
+        << output;
 }
 
 TEST_F(Folder, TheAtlasSaysWhereEachSpriteIs) {
@@ -118,12 +138,14 @@ TEST_F(Folder, TheAtlasSaysWhereEachSpriteIs) {
   const nlohmann::json cell = json("out/windmill.json")["frames"][4]["frame"];
   const render::Image sheet = image("out/windmill.png"), sprite = image("out/windmill_0004.png");
   for (int y = 0; y < 30; ++y)
-    for (int x = 0; x < 40; ++x) ASSERT_EQ(sheet.at(cell["x"].get<int>() + x, cell["y"].get<int>() + y), sprite.at(x, y));
+    for (int x = 0; x < 40; ++x)
+      ASSERT_EQ(sheet.at(cell["x"].get<int>() + x, cell["y"].get<int>() + y), sprite.at(x, y));
 }
 
 TEST_F(Folder, VideoGoesThroughFfmpeg) {
   const std::string turn = " render windmill.glb --turntable --frames 6 --size 81x63 -o ";
-  EXPECT_THAT(fail(3, "PATH=/nowhere " + (binaryDir() / "meshkiln").string() + turn + "out/a.mp4"), HasSubstr("Install ffmpeg"));
+  EXPECT_THAT(fail(3, "PATH=/nowhere " + (binaryDir() / "meshkiln").string() + turn + "out/a.mp4"),
+              HasSubstr("Install ffmpeg"));
   EXPECT_THAT(filesIn("out"), testing::IsEmpty());
   if (shell("command -v ffmpeg").status != 0) GTEST_SKIP() << "no ffmpeg";
   const std::string probe = " && ffprobe -v error -count_frames -show_entries stream=width,nb_read_frames -of csv=p=0 ";
@@ -136,7 +158,8 @@ TEST_F(Folder, TheGalleryKeepsMarkupInNamesAsText) {
   dir.write("in/<b>.gltf", "{}");
   fail(1, render + "-o out/ --gallery");
   const std::string page = readFile(dir / "out/index.html");
-  EXPECT_THAT(page, testing::AllOf(Not(HasSubstr("<img src=x")), Not(HasSubstr("<b>")), HasSubstr("&#60;b&#62;"), HasSubstr("%20%22%23%25%26_0004.png")));
+  EXPECT_THAT(page, testing::AllOf(Not(HasSubstr("<img src=x")), Not(HasSubstr("<b>")), HasSubstr("&#60;b&#62;"),
+                                   HasSubstr("%20%22%23%25%26_0004.png")));
   EXPECT_THAT(page, HasSubstr("UNDEFINED_PROPERTY"));
 }
 

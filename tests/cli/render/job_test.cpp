@@ -5,7 +5,8 @@ namespace {
 
 using Job = CommandTest;
 
-constexpr std::string_view kThreeTasks = R"({"version": 1, "defaults": {"size": [40, 30], "shadows": false, "validate": {"format": "json"}},
+constexpr std::string_view kThreeTasks =
+    R"({"version": 1, "defaults": {"size": [40, 30], "shadows": false, "validate": {"format": "json"}},
   "tasks": [{"command": "validate", "inputs": ["../windmill.glb"], "output": "out/report.json"},
             {"command": "convert", "model": "../windmill.glb", "output": "out/windmill.mkb"},
             {"command": "render", "inputs": "out/windmill.mkb", "output": "out/still.png", "eye": [9, 4, 9], "fov": 50}]})";
@@ -15,7 +16,9 @@ TEST_F(Job, KeysMeanWhatFlagsDoAndPathsLeadFromTheFile) {
   EXPECT_TRUE(matchesSchema(kThreeTasks, "job"));
   EXPECT_THAT(succeed("meshkiln batch jobs*/job.json --dry-run"), HasSubstr("out/still.png"));
   EXPECT_FALSE(exists(dir / "jobs é/out"));
-  succeed("meshkiln batch jobs*/job.json && meshkiln render windmill.glb -o a.png --size 40x30 --shadows off --eye 9,4,9 --fov 50 && cmp a.png jobs*/out/still.png");
+  succeed(
+      "meshkiln batch jobs*/job.json && meshkiln render windmill.glb -o a.png --size 40x30 --shadows off --eye 9,4,9 "
+      "--fov 50 && cmp a.png jobs*/out/still.png");
   EXPECT_TRUE(json("jobs é/out/report.json").contains("files"));
 }
 
@@ -24,11 +27,15 @@ TEST_F(Job, AnErrorCarriesItsPointerAndComesBeforeAnyWork) {
       {R"("inputs": "a.glb", "sise": "9x9")", R"(/tasks/1/sise: .*"size")"},
       {R"("inputs": "a.glb", "samples": 3)", "/tasks/1/samples"},
       {R"("inputs": [7])", "/tasks/1/inputs/0"},
-      {R"("world": {"duration": 1, "actors": [{"shape": "cube", "velocity": [1, 2]}]})", "/tasks/1/world/actors/0/velocity"},
+      {R"("world": {"duration": 1, "actors": [{"shape": "cube", "velocity": [1, 2]}]})",
+       "/tasks/1/world/actors/0/velocity"},
       {R"("world": {"duration": 1, "name": "../up", "actors": [{"shape": "cube"}]})", "/tasks/1/world/name"},
       {R"("world": {"duration": 9, "emitters": [{"interval": 1e-6, "actor": {"shape": "cube"}}]})", "past the limit"}};
   for (const auto& [keys, message] : cases) {
-    dir.write("job.json", R"({"tasks": [{"command": "convert", "model": "windmill.glb", "output": "a.mkb"}, {"command": "render", "output": "out/", )" + keys + "}]}");
+    dir.write(
+        "job.json",
+        R"({"tasks": [{"command": "convert", "model": "windmill.glb", "output": "a.mkb"}, {"command": "render", "output": "out/", )" +
+            keys + "}]}");
     EXPECT_THAT(fail(2, "meshkiln batch job.json"), testing::ContainsRegex(message));
     EXPECT_FALSE(exists(dir / "a.mkb"));
   }
@@ -38,7 +45,8 @@ TEST_F(Job, AnErrorCarriesItsPointerAndComesBeforeAnyWork) {
 
 TEST_F(Job, AFailedTaskDoesNotStopTheRest) {
   dir.write("bad.glb", "glTF");
-  dir.write("job.json", R"({"defaults": {"output": "out/", "size": "9x9"}, "tasks": [{"command": "render", "inputs": "bad.glb"},
+  dir.write("job.json",
+            R"({"defaults": {"output": "out/", "size": "9x9"}, "tasks": [{"command": "render", "inputs": "bad.glb"},
     {"command": "render", "inputs": "windmill.glb"}, {"command": "render", "inputs": "creature.glb"}]})");
   fail(1, "meshkiln batch job.json");
   EXPECT_EQ(filesIn("out").size(), 2u);
@@ -51,7 +59,9 @@ TEST_F(Job, AWorldLooksTheSameAtAnyFrameRateAndAlone) {
     task["size"] = "48x48";
     task["world"]["duration"] = 0.75;
     if (sample == "crowd") task["world"].erase("camera");
-    for (const char* keys : {R"({"fps": 24, "output": "../a{frame}.png"})", R"({"fps": 60, "output": "../b{frame}.png"})", R"({"time": 0.58333333, "output": "../c.png"})"})
+    for (const char* keys :
+         {R"({"fps": 24, "output": "../a{frame}.png"})", R"({"fps": 60, "output": "../b{frame}.png"})",
+          R"({"time": 0.58333333, "output": "../c.png"})"})
       job["tasks"].emplace_back(task).update(nlohmann::json::parse(keys));
     dir.write("worlds/job.json", job.dump());
     succeed("meshkiln batch worlds/job.json && cmp a14.png b35.png && cmp a14.png c.png && ! cmp a14.png a13.png");
@@ -59,8 +69,10 @@ TEST_F(Job, AWorldLooksTheSameAtAnyFrameRateAndAlone) {
 }
 
 TEST_F(Job, TheShippedSchemaIsCurrentAndFitsTheSamples) {
-  EXPECT_TRUE(succeed("meshkiln batch --schema") == readFile(sourceDir() / "schemas/job.schema.json")) << "run: meshkiln batch --schema > schemas/job.schema.json";
-  for (const char* job : {"samples/worlds/fountain.json", "samples/worlds/crowd.json", "tests/fixtures/jobs/version1.json"})
+  EXPECT_TRUE(succeed("meshkiln batch --schema") == readFile(sourceDir() / "schemas/job.schema.json"))
+      << "run: meshkiln batch --schema > schemas/job.schema.json";
+  for (const char* job :
+       {"samples/worlds/fountain.json", "samples/worlds/crowd.json", "tests/fixtures/jobs/version1.json"})
     EXPECT_TRUE(matchesSchema(readFile(sourceDir() / job), "job"));
 }
 

@@ -19,7 +19,9 @@ class CommandTest : public testing::Test {
     for (const char* name : {"windmill.glb", "creature.glb"}) fs::copy_file(sourceDir() / "samples" / name, dir / name);
   }
 
-  RunResult shell(const std::string& line) const { return runProgram({"bash", "-c", "PATH=\"$0:$PATH\"; " + line, binaryDir()}, dir.path()); }
+  RunResult shell(const std::string& line) const {
+    return runProgram({"bash", "-c", "PATH=\"$0:$PATH\"; " + line, binaryDir()}, dir.path());
+  }
 
   /// Returns what it printed.
   std::string succeed(const std::string& line) const {
@@ -57,7 +59,8 @@ struct Covered {
   Covered& add(const render::Image& image) {
     for (int y = 0; y < image.height; ++y)
       for (int x = 0; x < image.width; ++x)
-        if (image.at(x, y).a > 0) left = std::min(left, x), right = std::max(right, x), top = std::min(top, y), bottom = std::max(bottom, y);
+        if (image.at(x, y).a > 0)
+          left = std::min(left, x), right = std::max(right, x), top = std::min(top, y), bottom = std::max(bottom, y);
     return *this;
   }
 };
@@ -73,7 +76,8 @@ inline std::string slidingSquare(const std::string& material = "{}") {
                   {"bufferView": 1, "componentType": 5126, "count": 2, "type": "SCALAR", "min": [0], "max": [1]},
                   {"bufferView": 2, "componentType": 5126, "count": 2, "type": "VEC3"}],
     "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 8}, {"buffer": 0, "byteOffset": 56, "byteLength": 24}],
-    "buffers": [{"byteLength": 80, "uri": "square.bin"}], "materials": [)" + material + "]}";
+    "buffers": [{"byteLength": 80, "uri": "square.bin"}], "materials": [)" +
+         material + "]}";
 }
 
 inline std::string slidingSquareData(float travel = 8) {
