@@ -65,8 +65,10 @@ std::vector<Rgb> choosePalette(std::vector<ColorCell> cells) {
     ColorBox& worst = *std::ranges::max_element(boxes, {}, &ColorBox::error);
     if (worst.error < 0.1) break;
     const std::span<ColorCell> all = worst.cells;
-    const std::span<ColorCell> upper = std::ranges::stable_partition(
-        all, [&](const ColorCell& cell) { return cell.sum[worst.widest] < worst.mean[worst.widest] * cell.count; });
+    const auto middle = std::stable_partition(all.begin(), all.end(), [&](const ColorCell& cell) {
+      return cell.sum[worst.widest] < worst.mean[worst.widest] * cell.count;
+    });
+    const std::span<ColorCell> upper(middle, all.end());
     if (upper.empty() || upper.size() == all.size()) break;
     worst = ColorBox(all.first(all.size() - upper.size()));
     boxes.emplace_back(upper);

@@ -161,7 +161,8 @@ void Pass::plan(PassKind kind, std::span<const PosedDraw> draws, const PosedDraw
     draws_.push_back({*ground, viewport.viewFromWorld * ground->source->worldFromLocal, true, false, Coverage::Blended,
                       0, shadeGround});
   for (const PosedDraw& draw : draws) addDraw(kind, draw);
-  std::ranges::stable_partition(draws_, [](const PassDraw& draw) { return draw.coverage != Coverage::Blended; });
+  std::stable_partition(draws_.begin(), draws_.end(),
+                        [](const PassDraw& draw) { return draw.coverage != Coverage::Blended; });
 }
 
 }  // namespace meshkiln::render

@@ -78,7 +78,7 @@ struct Wire {
       else
         for (auto& element : value) pass(element);
     } else {
-      std::apply([this](auto&... field) { (pass(field), ...); }, fields(value));
+      std::apply([this](auto&... field) { (this->pass(field), ...); }, fields(value));
     }
   }
 
