@@ -9,8 +9,8 @@
 namespace meshkiln::cli {
 
 std::vector<Command> allCommands() {
-  return {renderCommand(), convertCommand(), validateCommand(), inspectCommand(),
-          diffCommand(),   batchCommand(),   gatherCommand(),   gltf2cppCommand()};
+  return {renderCommand(), convertCommand(), validateCommand(), inspectCommand(),  diffCommand(),
+          batchCommand(),  gatherCommand(),  gltf2cppCommand(), referenceCommand()};
 }
 
 void printDiagnostic(const Diagnostic& diagnostic) {

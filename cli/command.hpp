@@ -26,9 +26,10 @@ Command gatherCommand();
 Command convertCommand();
 Command gltf2cppCommand();
 Command inspectCommand();
+Command validateCommand();
+Command referenceCommand();
 
 std::vector<Command> allCommands();
-Command validateCommand();
 
 /// Prints one line to stderr. Safe from any thread.
 void printDiagnostic(const Diagnostic& diagnostic);
