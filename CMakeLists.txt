@@ -1,25 +1,28 @@
 cmake_minimum_required(VERSION 3.22)
 project(meshkiln VERSION 1.0.0 DESCRIPTION "Asset pipeline and batch renderer for machines with no GPU" LANGUAGES CXX)
 
-option(MESHKILN_TESTS "Build the tests, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MESHKILN_TESTS "Build the tests and samples" ON)
 option(MESHKILN_UNITY "Compile each source folder as one unit, which is several times faster" ON)
+option(MESHKILN_PCH "Precompile the heaviest library headers, which clang-tidy then cannot read from g++" OFF)
 option(MESHKILN_WERROR "Treat compiler warnings as errors" OFF)
 set(MESHKILN_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 
 include(GNUInstallDirs)
 include(cmake/meshkiln_add_model.cmake)
+include(cmake/targets.cmake)
 add_subdirectory(runtime)
-if(CMAKE_CROSSCOMPILING AND NOT PROJECT_IS_TOP_LEVEL)
-  return()  # Firmware takes only the runtime, and converts with a meshkiln of the build machine.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/subproject.cmake)
+  return()
 endif()
 
-include(cmake/targets.cmake)
 add_subdirectory(pipeline)
 add_subdirectory(renderer)
 add_subdirectory(batch)
 add_subdirectory(cli)
-include(cmake/install.cmake)
 add_subdirectory(worker)
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(MESHKILN_TESTS)
   enable_testing()

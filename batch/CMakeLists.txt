@@ -6,6 +6,7 @@ find_library(WEBP_MUX_ARCHIVE libwebpmux.a REQUIRED)
 add_library(meshkiln_batch STATIC)
 add_library(meshkiln::batch ALIAS meshkiln_batch)
 meshkiln_configure(meshkiln_batch)
+meshkiln_precompile(meshkiln_batch)
 meshkiln_add_tree(meshkiln_batch)
 target_compile_definitions(meshkiln_batch PRIVATE MESHKILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(meshkiln_batch PUBLIC meshkiln_pipeline meshkiln::renderer

@@ -1,4 +1,5 @@
-# What `cmake --install` copies: the programs, the libraries with their headers, the schemas and the CMake package.
+# What `cmake --install` copies: the programs, the libraries with their headers, the schemas, the manual and the CMake
+# package.
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/meshkiln)
@@ -11,10 +12,19 @@ install(TARGETS meshkiln_renderer EXPORT meshkiln-renderer-targets)
 install(EXPORT meshkiln-targets NAMESPACE meshkiln:: DESTINATION ${package_dir})
 install(EXPORT meshkiln-renderer-targets NAMESPACE meshkiln:: DESTINATION ${package_dir})
 
+install(TARGETS meshkiln-assimp DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/meshkiln)
 install(FILES ${PROJECT_BINARY_DIR}/gltf2cpp TYPE BIN)
 install(DIRECTORY runtime/include/ renderer/include/ TYPE INCLUDE)
 install(DIRECTORY compat DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meshkiln)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/meshkiln)
+
+install(DIRECTORY docs TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+foreach(program meshkiln gltf2cpp)
+  install(FILES ${PROJECT_BINARY_DIR}/meshkiln.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME ${program}.1)
+  install(FILES ${PROJECT_BINARY_DIR}/meshkiln.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+          RENAME ${program})
+endforeach()
 
 configure_package_config_file(cmake/meshkiln-config.cmake.in meshkiln-config.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(meshkiln-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)

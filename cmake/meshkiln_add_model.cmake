@@ -6,6 +6,25 @@
 
 set(MESHKILN_EXECUTABLE "" CACHE FILEPATH "A meshkiln that runs on the build machine, for meshkiln_add_model()")
 
+# Builds the program from the source tree that this file lies in, once, and sets OUT to its path. As a project of its
+# own it is optimised and runs on this machine, whatever the flags and the toolchain of the one that asks.
+function(_meshkiln_build_program out)
+  set(folder ${CMAKE_BINARY_DIR}/meshkiln_program)
+  set(${out} ${folder}/meshkiln PARENT_SCOPE)
+  if(NOT TARGET meshkiln_program)
+    include(ExternalProject)
+    ExternalProject_Add(
+      meshkiln_program
+      SOURCE_DIR ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..
+      BINARY_DIR ${folder}
+      CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DMESHKILN_TESTS=OFF
+      BUILD_ALWAYS ON
+      BUILD_BYPRODUCTS ${folder}/meshkiln
+      USES_TERMINAL_BUILD ON
+      INSTALL_COMMAND "")
+  endif()
+endfunction()
+
 function(meshkiln_add_model name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;FORMAT;NAMESPACE" "OPTIONS")
   if(NOT arg_MODEL OR arg_UNPARSED_ARGUMENTS OR NOT "${arg_FORMAT}" MATCHES "^(header|blob|)$")
@@ -18,11 +37,7 @@ function(meshkiln_add_model name)
   elseif(TARGET meshkiln::meshkiln)
     set(tool $<TARGET_FILE:meshkiln::meshkiln>)
   else()
-    find_program(tool meshkiln NO_CACHE NO_CMAKE_FIND_ROOT_PATH)
-    if(NOT tool)
-      message(FATAL_ERROR "meshkiln_add_model(${name}) needs a meshkiln that runs on this machine. "
-                          "Put one on PATH, or set MESHKILN_EXECUTABLE.")
-    endif()
+    _meshkiln_build_program(tool)
   endif()
 
   cmake_path(ABSOLUTE_PATH arg_MODEL NORMALIZE)
@@ -51,6 +66,9 @@ function(meshkiln_add_model name)
     COMMENT "Converting ${arg_MODEL}"
     VERBATIM)
   add_custom_target(${name}_convert ALL DEPENDS ${stamp})
+  if(TARGET meshkiln_program)
+    add_dependencies(${name}_convert meshkiln_program)
+  endif()
 
   add_library(${name} INTERFACE)
   add_dependencies(${name} ${name}_convert)

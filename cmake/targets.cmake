@@ -19,6 +19,14 @@ function(meshkiln_configure target)
   endif()
 endfunction()
 
+# With MESHKILN_PCH, precompiles for TARGET the library headers that most units parse, and those that follow.
+function(meshkiln_precompile target)
+  if(MESHKILN_PCH)
+    target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <optional> <set>
+                              <span> <fmt/format.h> <nlohmann/json.hpp> <tbb/parallel_for.h> ${ARGN})
+  endif()
+endfunction()
+
 # Adds the .cpp files directly inside each of the folders that follow to TARGET. With MESHKILN_UNITY a folder is one
 # translation unit, so file-local names must differ within a folder.
 function(meshkiln_add_folders target)

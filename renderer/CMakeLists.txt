@@ -10,8 +10,11 @@ target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CU
                            PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE hwy::hwy TBB::tbb)
 # Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.
-target_compile_definitions(meshkiln_renderer PRIVATE
-                           "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set(disabled_sets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+if(MESHKILN_SANITIZE)
+  string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")  # Instrumented kernels are slow to compile, and all share one source.
+endif()
+target_compile_definitions(meshkiln_renderer PRIVATE "HWY_DISABLED_TARGETS=(${disabled_sets})")
 target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
 
 # These include themselves once for each instruction set.

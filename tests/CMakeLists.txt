@@ -6,6 +6,7 @@ meshkiln_configure(meshkiln_test_support)
 meshkiln_add_folders(meshkiln_test_support support)
 target_compile_definitions(meshkiln_test_support PRIVATE MESHKILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                          MESHKILN_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_compile_options(meshkiln_test_support PRIVATE -O0)
 target_link_libraries(meshkiln_test_support PUBLIC meshkiln_batch GTest::gmock GTest::gtest_main)
 
 # One program, with a unit for each folder that holds *_test.cpp files. Unoptimised, as compiling them is the cost.
@@ -15,6 +16,7 @@ list(REMOVE_DUPLICATES test_folders)
 
 add_executable(meshkiln_tests)
 meshkiln_configure(meshkiln_tests)
+meshkiln_precompile(meshkiln_tests <gmock/gmock.h>)
 meshkiln_add_folders(meshkiln_tests ${test_folders})
 target_compile_options(meshkiln_tests PRIVATE -O0)
 target_link_libraries(meshkiln_tests PRIVATE meshkiln_test_support)
