@@ -27,7 +27,7 @@ def report(name: str, basis: Array, values: Array, weights: Array, columns: int)
 
 
 def curve(name: str, x: Array, y: Array, degree: int, weights: Array) -> None:
-    report(name, polynomial.polyvander(x, degree), y, weights, degree + 1)
+    report(name, polynomial.polyvander(x, degree), y, weights, degree + 1)  # type: ignore[no-untyped-call]
 
 
 def ggx_albedo(cos_view: float, roughness: float) -> tuple[float, float]:
@@ -62,7 +62,7 @@ def main() -> None:
     curve("log2(1 + x) / x", unit[1:], np.log2(1 + unit[1:]) / unit[1:], 5, unit[1:])
 
     cosines, roughnesses = (grid.ravel() for grid in np.meshgrid(np.linspace(0.02, 1, 40), np.linspace(0, 1, 33)))
-    basis = polynomial.polyvander2d(cosines, roughnesses, [5, 4])
+    basis = polynomial.polyvander2d(cosines, roughnesses, [5, 4])  # type: ignore[no-untyped-call]
     ggx = np.array([ggx_albedo(c, r) for c, r in zip(cosines, roughnesses)])
     sheen = np.array([sheen_albedo(c, r) for c, r in zip(cosines, roughnesses)])
     # Weighted by the cosine, as a surface covers fewer pixels the more it turns away.
