@@ -7,6 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "renderer/frame/backdrop.hpp"
 #include "renderer/frame/lighting.hpp"
 #include "renderer/frame/pass.hpp"
 #include "renderer/frame/posed_scene.hpp"
@@ -102,8 +103,13 @@ struct Renderer::Workspace {
     bins.fill(pass.draws(), frame.viewport, total);
     tbb::enumerable_thread_specific<FrameStats> stats;
     const int across = frame.viewport.tilesAcross();
+    const PixelRect wanted = kind == PassKind::Backdrop ? pixelsSeenThroughGlass(scene.draws(), frame.viewport)
+                                                        : PixelRect{0, 0, kMaxFrameSide, kMaxFrameSide};
     tbb::parallel_for(0, frame.viewport.tileCount(), [&](int tile) {
-      drawOne(TileJob{frame, pass.draws(), bins.runsOf(tile), tile % across * kTileSide, tile / across * kTileSide},
+      const int x = tile % across * kTileSide, y = tile / across * kTileSide;
+      const bool needed =
+          x + kTileSide > wanted.left && x <= wanted.right && y + kTileSide > wanted.top && y <= wanted.bottom;
+      drawOne(TileJob{frame, pass.draws(), needed ? bins.runsOf(tile) : std::span<const TileRun>(), x, y},
               stats.local());
     });
     for (const FrameStats& part : stats) total += part;
@@ -171,15 +177,9 @@ struct Renderer::Workspace {
     behind.exposure = 1;
     behind.fog.reset();
     FrameStats stats = drawColor(PassKind::Backdrop, behind, floor, 1, large);
-    const auto readRow = [&](int y, Rgba8* row) {
-      std::transform(large.row(y), large.row(y) + large.width, row, [](Rgba8 c) {
-        return c.a == 255 ? c
-                          : Rgba8{uint8_t(c.r * c.a / 255), uint8_t(c.g * c.a / 255), uint8_t(c.b * c.a / 255), c.a};
-      });
-    };
     {
       const ScopedTimer timer(stats.lightingMs);
-      backdrop = makeTexture({large.width, large.height, true, g3::Wrap::Clamp, g3::Wrap::Clamp, readRow});
+      makeBackdrop(large, backdrop);
     }
     frame.backdrop = &backdrop;
     return stats;

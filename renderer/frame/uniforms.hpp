@@ -22,6 +22,17 @@ struct ShadowMap {
   float texelSize = 0;  ///< In metres.
 };
 
+/// The level of the backdrop that glass of some roughness shows. The blur is the same share of the frame at any size:
+/// from 1/1024 of its height to all of it.
+inline constexpr float kBackdropLevels = 10;
+inline float backdropLevel(float roughness, float frameHeight) {
+  return (roughness - 1) * kBackdropLevels + std::log2(frameHeight);
+}
+
+inline float meanScaleOf(const g3::mat4f& matrix) {
+  return (g3::length(matrix.column(0)) + g3::length(matrix.column(1)) + g3::length(matrix.column(2))) / 3;
+}
+
 struct ViewLight {
   g3::LightType type;
   g3::vec3f position;

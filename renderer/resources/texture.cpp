@@ -86,9 +86,10 @@ void MipChain::allocate() {
   texels.resize(static_cast<size_t>(texelsIn(*this)) + 2);  // A lookup reads two texels past those it needs.
 }
 
-Texture makeTexture(const TextureSource& source) {
+Texture makeTexture(const TextureSource& source, Buffer<uint32_t> memory) {
   Texture texture;
   MipChain& chain = texture.levels;
+  chain.texels = std::move(memory);
   chain.addLevel(source.width, source.height);
   for (int level = 1; level < MipChain::kMaxLevels && std::max(source.width, source.height) >> level > 0; ++level)
     chain.addLevel(std::max(source.width >> level, 1), std::max(source.height >> level, 1));

@@ -16,9 +16,9 @@ HWY_INLINE Vec4 lightBehind(const FrameUniforms& frame, float ior, const Surface
   const Float u = mulAdd(exit.x * inverseW, viewport.scaleX / static_cast<float>(viewport.width), 0.5f);
   const Float v = mulAdd(exit.y * inverseW, -viewport.scaleY / static_cast<float>(viewport.height), 0.5f);
 
-  // The blur is the same share of the frame at any size: from 1/1024 of its height to all of it.
   const MipChain& chain = frame.backdrop->levels;
-  const Float lod = layers.transmissionRoughness * 10.0f + log2(splat(static_cast<float>(chain.heights[0]) / 1024));
+  const Float lod =
+      layers.transmissionRoughness * kBackdropLevels + backdropLevel(0, static_cast<float>(chain.heights[0]));
   TexelSum<Channels::ColorAlpha> sum;
   filterChain(chain, confine(lod, static_cast<float>(chain.levelCount - 1)), confine(u, 1), confine(v, 1),
               [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });

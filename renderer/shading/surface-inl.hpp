@@ -103,9 +103,7 @@ class LayerReader {
 HWY_INLINE void readGlass(const ShaderUniforms& uniforms, const LayerReader& reader, const SurfacePoint& point,
                           SurfaceLayers& layers) {
   const g3::Surface& surface = uniforms.surface;
-  const g3::mat4f& placement = uniforms.draw.source->worldFromLocal;
-  const float scale =
-      (g3::length(placement.column(0)) + g3::length(placement.column(1)) + g3::length(placement.column(2))) / 3;
+  const float scale = meanScaleOf(uniforms.draw.source->worldFromLocal);
   layers.transmission = saturate(reader.red(g3::MapRole::Transmission, surface.transmission));
   layers.thickness = reader.green(g3::MapRole::Thickness, surface.thickness * scale);
   layers.transmissionRoughness = point.roughness * std::clamp(2 * surface.ior - 2, 0.0f, 1.0f);

@@ -41,7 +41,8 @@ struct TextureSource {
   std::function<void(int y, Rgba8* row)> readRow;
 };
 
-Texture makeTexture(const TextureSource& source);
+/// It takes over `memory`, such as that of an earlier texture.
+Texture makeTexture(const TextureSource& source, Buffer<uint32_t> memory = {});
 
 struct Map {
   std::shared_ptr<const Texture> texture;  ///< Null if unused. Made with `sampling`'s wrap modes.

@@ -1,0 +1,14 @@
+// What glass shows: the frame as drawn without it.
+#pragma once
+
+#include "renderer/frame/uniforms.hpp"
+
+namespace meshkiln::render {
+
+/// The pixels that refraction and blur can bring into the glass among `draws`.
+PixelRect pixelsSeenThroughGlass(std::span<const PosedDraw> draws, const Viewport& viewport);
+
+/// Premultiplies `image` into `backdrop`, whose memory it keeps.
+void makeBackdrop(const Image& image, Texture& backdrop);
+
+}  // namespace meshkiln::render
