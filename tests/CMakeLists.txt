@@ -27,3 +27,7 @@ meshkiln_add_model(fresh_shapogfx MODEL fixtures/version1/frozen.mkb OPTIONS --t
 target_link_libraries(meshkiln_tests PRIVATE fresh fresh_shapogfx meshkiln::shapogfx)
 
 gtest_discover_tests(meshkiln_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+if(MESHKILN_FUZZ)
+  add_subdirectory(fuzz)
+endif()

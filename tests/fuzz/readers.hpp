@@ -1,0 +1,30 @@
+// What is done with arbitrary bytes, for each reader of ours. libFuzzer calls these, and the tests replay its finds.
+#pragma once
+
+#include "pipeline/core/input_file.hpp"
+
+namespace meshkiln::test {
+
+/// Each returns normally whether the input is accepted or refused.
+void fuzzGltf(Bytes input);
+void fuzzFbx(Bytes input);
+/// A PMD or PMX file, which a VMD file may follow directly.
+void fuzzMmd(Bytes input);
+/// Whatever openBlob() accepts must be safe to pose and to read in full.
+void fuzzBlob(Bytes input);
+void fuzzProfile(Bytes input);
+/// Configures every task and world, and runs none.
+void fuzzJob(Bytes input);
+void fuzzManifest(Bytes input);
+void fuzzRadiance(Bytes input);
+
+struct FuzzedReader {
+  std::string_view name;  ///< Also that of its folder in tests/fixtures/fuzz/.
+  void (*read)(Bytes input);
+};
+
+inline constexpr FuzzedReader kFuzzedReaders[] = {
+    {"gltf", fuzzGltf},       {"fbx", fuzzFbx}, {"mmd", fuzzMmd},           {"blob", fuzzBlob},
+    {"profile", fuzzProfile}, {"job", fuzzJob}, {"manifest", fuzzManifest}, {"radiance", fuzzRadiance}};
+
+}  // namespace meshkiln::test

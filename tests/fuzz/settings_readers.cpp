@@ -1,0 +1,75 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "batch/convert/settings.hpp"
+#include "batch/job/job_file.hpp"
+#include "batch/render/diff.hpp"
+#include "batch/render/panorama.hpp"
+#include "batch/run/manifest.hpp"
+#include "batch/run/render_settings.hpp"
+#include "batch/validate/validation.hpp"
+#include "pipeline/validate/profile.hpp"
+#include "tests/fuzz/readers.hpp"
+
+namespace meshkiln::test {
+namespace {
+
+/// Hands `read` the path of a file in memory that holds the input.
+void readOrRefuse(Bytes input, void (*read)(const std::filesystem::path& file)) {
+  static const std::string file = "/proc/self/fd/" + std::to_string(memfd_create("input", MFD_CLOEXEC));
+  std::ofstream(file, std::ios::binary) << asText(input);
+  try {
+    read(file);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+struct TaskSettings {
+  ValidationSettings validation;
+  ConvertSettings convert;
+  RenderSettings render;
+  DiffSettings diff;
+
+  std::vector<TaskKind> kinds() {
+    Options validate = validationOptions(validation);
+    validate.push_back(pathsOption("inputs", "INPUT", "", validation.inputs));
+    return {{"validate", validate},
+            {"convert", convertOptions(convert)},
+            {"render", renderOptions(render)},
+            {"diff", diffOptions(diff)}};
+  }
+};
+
+}  // namespace
+
+void fuzzProfile(Bytes input) {
+  try {
+    std::vector<Finding> findings = {makeFinding(Code::NODE_EMPTY, "/nodes/0", "the node holds nothing")};
+    parseProfile(asText(input), "fuzzed/profile.json").rulesFor("fuzzed/hero/a.gltf").apply(findings);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+void fuzzJob(Bytes input) {
+  readOrRefuse(input, [](const std::filesystem::path& file) {
+    TaskSettings settings;
+    const std::vector<TaskKind> kinds = settings.kinds();
+    const JobFile job(file, kinds);
+    for (size_t task = 0; task < job.taskCount(); ++task)
+      job.configure(task, std::ranges::find(kinds, job.commandOf(task), &TaskKind::name)->options);
+  });
+}
+
+void fuzzManifest(Bytes input) {
+  readOrRefuse(input, [](const std::filesystem::path& file) { readManifest(file); });
+}
+
+void fuzzRadiance(Bytes input) {
+  readOrRefuse(input, [](const std::filesystem::path& file) { loadEnvironment(file); });
+}
+
+}  // namespace meshkiln::test
