@@ -12,7 +12,12 @@ target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE hwy::hw
 # Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.
 set(disabled_sets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
 if(MESHKILN_SANITIZE)
-  string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")  # Instrumented kernels are slow to compile, and all share one source.
+  # Instrumented kernels are slow to compile, and all sets share one source.
+  string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")
+  # Preparing the lighting is too slow unoptimised, but the kernels that draw take minutes to optimise.
+  target_compile_options(meshkiln_renderer PRIVATE -O1)
+  set_source_files_properties(kernels/setup.cpp kernels/tile.cpp kernels/vertices.cpp shading/shaders.cpp
+                              PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 target_compile_definitions(meshkiln_renderer PRIVATE "HWY_DISABLED_TARGETS=(${disabled_sets})")
 target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
