@@ -1,5 +1,7 @@
 #include "batch/job/job_file.hpp"
 
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "pipeline/core/diagnostic.hpp"
@@ -37,6 +39,8 @@ std::string JobFile::textOf(const Item& value, const Option& option) const {
   const Json& json = value.json();
   if (option.kind == ValueKind::Flag) return file_.flag(value) ? "true" : "false";
   if (json.is_boolean() && std::ranges::count(option.choices, "on") > 0) return value.flag() ? "on" : "off";
+  // Scripts write a count that they have worked out as 36.0.
+  if (json.is_number_float() && option.kind != ValueKind::Path) return fmt::format("{}", value.number());
   if (json.is_number() && option.kind != ValueKind::Path) return json.dump();
   if (json.is_array() && !json.empty() && option.kind == ValueKind::Text) {
     std::string joined;
@@ -49,7 +53,7 @@ std::string JobFile::textOf(const Item& value, const Option& option) const {
   const std::filesystem::path text = value.text();
   const bool isPath = option.kind == ValueKind::Path ||
                       (option.valueName == "NAME|FILE" && (text.has_extension() || text.has_parent_path()));
-  return isPath && !text.empty() && text != "-" ? std::filesystem::path(file_.name()).parent_path() / text : text;
+  return isPath && text != "-" ? std::filesystem::path(file_.name()).parent_path() / file_.pathText(value) : text;
 }
 
 std::vector<std::string> JobFile::textsOf(const Item& value, const Option& option) const {

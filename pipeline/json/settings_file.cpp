@@ -10,10 +10,19 @@
 #include "pipeline/json/text.hpp"
 
 namespace meshkiln {
+namespace {
+
+constexpr size_t kDeepestSettings = 32;
+
+}  // namespace
 
 SettingsFile::SettingsFile(std::string name, std::string_view text, int newestVersion) : name_(std::move(name)) {
+  if (outlineJson(text).depth > kDeepestSettings)
+    throw Error(Fault::Call, {.file = name_,
+                              .message = fmt::format("the JSON nests past the limit of {} levels", kDeepestSettings)});
   try {
     json_ = std::make_shared<const Json>(parseJson(text));
+    refuseRepeatedKeys(text);
   } catch (const JsonSyntaxError& error) {
     throw Error(Fault::Call, {.file = name_, .pointer = fmt::format("line {}", error.line), .message = error.message});
   }
@@ -55,6 +64,13 @@ std::vector<std::string> SettingsFile::keys(const Item& item) const {
 std::string SettingsFile::text(const Item& item) const {
   if (!item.json().is_string()) fail(item, "this must be a string");
   return std::string(item.text());
+}
+
+std::string SettingsFile::pathText(const Item& item) const {
+  const std::string_view path = item.text();
+  if (path.empty() || path.find('\0') != std::string_view::npos) fail(item, "this must be a path");
+  if (path.find('\\') != std::string_view::npos) fail(item, "the path has a backslash", "Separate folders with /");
+  return std::string(path);
 }
 
 bool SettingsFile::flag(const Item& item) const {

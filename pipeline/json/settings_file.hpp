@@ -27,6 +27,7 @@ class SettingsFile {
   std::vector<Item> array(const Item& item) const;
   std::vector<std::string> keys(const Item& item) const;
   std::string text(const Item& item) const;
+  std::string pathText(const Item& item) const;  ///< A path or a pattern for paths, as it is written.
   bool flag(const Item& item) const;
   size_t choice(const Item& item, std::span<const std::string_view> choices) const;
 

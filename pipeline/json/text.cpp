@@ -4,6 +4,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace meshkiln {
 namespace {
@@ -59,6 +60,15 @@ void walkValues(std::string_view text, const Visit& visit) {
   }
 }
 
+/// Names the usual slip, if it is one, where a parser stopped at the start of `rest`.
+const char* usualSlip(std::string_view before, std::string_view rest) {
+  if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')) return "JSON has no comments";
+  if (rest.starts_with('\'') || rest.starts_with("“")) return "a string needs straight double quotes";
+  const bool followsComma = before.substr(0, before.find_last_not_of(" \t\r\n") + 1).ends_with(',');
+  if (followsComma && (rest.starts_with('}') || rest.starts_with(']'))) return "a comma follows the last entry";
+  return before.ends_with('\\') ? "a backslash in a string must be doubled, and paths take /" : nullptr;
+}
+
 }  // namespace
 
 JsonOutline outlineJson(std::string_view text) {
@@ -94,11 +104,20 @@ Json parseJson(std::string_view text) {
     std::string_view cause = error.what();
     cause.remove_prefix(std::min(cause.find(" - "), cause.size() - 3) + 3);
     const std::string_view before = text.substr(0, std::max<size_t>(error.byte, 1) - 1);
+    if (const char* slip = usualSlip(before, text.substr(before.size()))) cause = slip;
     const int line = 1 + static_cast<int>(std::ranges::count(before, '\n'));
     throw JsonSyntaxError{"the JSON is malformed: " + std::string(cause.substr(0, cause.find("; last read"))), line};
   } catch (const Json::out_of_range&) {
     throw JsonSyntaxError{"the JSON holds a number that is too large", 1};
   }
+}
+
+void refuseRepeatedKeys(std::string_view text) {
+  std::vector<std::unordered_set<std::string>> siblingsByDepth;
+  walkValues(text, [&](const std::string& pointer, int line) {
+    siblingsByDepth.resize(1 + static_cast<size_t>(std::ranges::count(pointer, '/')));
+    if (!siblingsByDepth.back().insert(pointer).second) throw JsonSyntaxError{pointer + " is given twice", line};
+  });
 }
 
 std::vector<int> linesOf(std::string_view text, std::span<const std::string> pointers) {

@@ -27,6 +27,9 @@ struct JsonSyntaxError {
 /// Throws a JsonSyntaxError. A byte order mark is skipped.
 Json parseJson(std::string_view text);
 
+/// Throws a JsonSyntaxError if an object in valid JSON has a key twice. A parser would keep only the last.
+void refuseRepeatedKeys(std::string_view text);
+
 /// For each pointer, the line of its value in valid JSON, or of the nearest enclosing value if it has none.
 std::vector<int> linesOf(std::string_view text, std::span<const std::string> pointers);
 

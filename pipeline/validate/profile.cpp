@@ -75,7 +75,7 @@ IgnoreRule readIgnore(const SettingsFile& file, const Item& item) {
 
 ProfileLayer readLayer(const SettingsFile& file, const Item& item, const std::filesystem::path& folder) {
   ProfileLayer layer{folder};
-  for (const Item& pattern : file.array(item["paths"])) layer.paths.push_back(file.text(pattern));
+  for (const Item& pattern : file.array(item["paths"])) layer.paths.push_back(file.pathText(pattern));
   if (item["limits"]) readLimits(file, item["limits"], layer);
   for (const std::string& name : file.keys(item["severity"])) {
     const Item entry = item["severity"][name];
@@ -95,7 +95,7 @@ Profile readProfile(const SettingsFile& file, const std::filesystem::path& path,
   Profile profile;
   if (const Item base = root["extends"]) {
     if (depth == kLongestChain) file.fail(base, "the profiles extend one another in a loop");
-    profile = findProfile(file.text(base), path.parent_path(), depth + 1);
+    profile = findProfile(file.pathText(base), path.parent_path(), depth + 1);
   }
   const std::filesystem::path folder = absolute(path).lexically_normal().parent_path();
   profile.layers.push_back(readLayer(file, root, folder));

@@ -96,6 +96,12 @@ TEST_F(Validate, AFaultyProfileIsAFaultOfTheCall) {
       {R"({"extends": "mobil"})", "mobile"},
       {R"({"version": 2, "novelty": 1})", "Update meshkiln"},
       {"{\n\"limits\": {,}}", "line 2"},
+      {"{\"limits\": {\"joints\": 1},\n\"limits\": {}}", "line 2: error: /limits is given twice"},
+      {R"({"overrides": [{"paths": ["hero\\**"], "limits": {"joints": 1}}]})", "Separate folders with /"},
+      {R"({"extends": "..\game.json"})", "a backslash in a string"},
+      {R"({"limits": {"joints": 1, }})", "a comma follows the last entry"},
+      {"// Ours.\n{}", "JSON has no comments"},
+      {"{“limits”: {}}", "straight double quotes"},
   };
   for (const auto& [profile, hint] : cases) {
     scratch.write("p.json", profile);

@@ -9,7 +9,8 @@ constexpr std::string_view kThreeTasks =
     R"({"version": 1, "defaults": {"size": [40, 30], "shadows": false, "validate": {"format": "json"}},
   "tasks": [{"command": "validate", "inputs": ["../windmill.glb"], "output": "out/report.json"},
             {"command": "convert", "model": "../windmill.glb", "output": "out/windmill.mkb"},
-            {"command": "render", "inputs": "out/windmill.mkb", "output": "out/still.png", "eye": [9, 4, 9], "fov": 50}]})";
+            {"command": "render", "inputs": "out/windmill.mkb", "output": "out/still.png", "eye": [9, 4, 9], "fov": 50,
+             "supersample": 1.0}]})";
 
 TEST_F(Job, KeysMeanWhatFlagsDoAndPathsLeadFromTheFile) {
   dir.write("jobs é/job.json", "\xEF\xBB\xBF" + std::string(kThreeTasks) + "\r\n");
@@ -27,6 +28,10 @@ TEST_F(Job, AnErrorCarriesItsPointerAndComesBeforeAnyWork) {
       {R"("inputs": "a.glb", "sise": "9x9")", R"(/tasks/1/sise: .*"size")"},
       {R"("inputs": "a.glb", "samples": 3)", "/tasks/1/samples"},
       {R"("inputs": [7])", "/tasks/1/inputs/0"},
+      {R"("inputs": "a\u0000.glb")", "/tasks/1/inputs: .*must be a path"},
+      {R"("inputs": "a.glb", "contact-sheet": "out\\all.png")", "/tasks/1/contact-sheet: .*backslash"},
+      {R"("inputs": "a.glb", "inputs": "b.glb")", "/tasks/1/inputs is given twice"},
+      {R"("size": )" + std::string(200'000, '[') + std::string(200'000, ']'), "nests past the limit"},
       {R"("world": {"duration": 1, "actors": [{"shape": "cube", "velocity": [1, 2]}]})",
        "/tasks/1/world/actors/0/velocity"},
       {R"("world": {"duration": 1, "name": "../up", "actors": [{"shape": "cube"}]})", "/tasks/1/world/name"},
