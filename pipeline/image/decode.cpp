@@ -14,13 +14,14 @@ namespace meshkiln {
 namespace {
 
 /// Asks for huge pages, as faulting small ones in takes about as long as decoding a JPEG into them.
-void allocatePixels(Image& image) {
+Image& allocatePixels(Image& image) {
   constexpr uintptr_t kHugePage = uintptr_t{2} << 20;
   const size_t bytes = size_t{4} * image.width * image.height;
   image.rgba.reserve(bytes);
   const size_t skipped = -reinterpret_cast<uintptr_t>(image.rgba.data()) % kHugePage;
   if (bytes >= skipped + kHugePage) madvise(image.rgba.data() + skipped, bytes - skipped, MADV_HUGEPAGE);
   image.rgba.resize(bytes);
+  return image;
 }
 
 void decodeWebp(Bytes encoded, Image& image) {
@@ -34,6 +35,7 @@ void decodeWithStb(Bytes encoded, Image& image) {
   const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
       stbi_load_from_memory(encoded.data(), size, &width, &height, nullptr, 4), stbi_image_free);
   if (!pixels || width != image.width || height != image.height) throw imageError("the pixel data is damaged");
+  allocatePixels(image);  // Only now, so that a few bytes which claim a large picture are refused at once.
   std::memcpy(image.rgba.data(), pixels.get(), image.rgba.size());
 }
 
@@ -50,13 +52,12 @@ Image decodeImage(Bytes encoded, int maxSide) {
   if (const std::string damage = findImageDamage(encoded); !damage.empty()) throw imageError(damage);
 
   Image image{.width = header.width, .height = header.height, .encodedBytes = encoded.size()};
-  allocatePixels(image);
   if (header.format == ImageFormat::Jpeg)
-    decodeJpeg(encoded, image);
+    decodeJpeg(encoded, allocatePixels(image));
   else if (header.format == ImageFormat::Dds)
-    decodeDds(encoded, image);
+    decodeDds(encoded, allocatePixels(image));
   else if (header.format == ImageFormat::WebP)
-    decodeWebp(encoded, image);
+    decodeWebp(encoded, allocatePixels(image));
   else
     decodeWithStb(encoded, image);
   return image;

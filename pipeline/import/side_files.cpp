@@ -173,8 +173,8 @@ SideFile SideFiles::find(std::string_view reference) const {
     return {file, "", fmt::format("\"{}\" {}; read \"{}\"", reference, fault, file.string())};
   }
   if (foundOutside)
-    return {.failure = fmt::format("\"{}\" lies outside the model's folder, the working directory and the search paths",
-                                   reference)};
+    return {.failure = fmt::format(
+                "\"{}\" lies outside the model's folder, the working directory and any --search-path", reference)};
   return {.failure = fmt::format("\"{}\" was not found; tried {}", reference, fmt::join(tried, ", "))};
 }
 
