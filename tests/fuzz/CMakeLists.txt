@@ -14,17 +14,19 @@ set(files batch/job/job_file.cpp batch/render/panorama.cpp batch/run/manifest.cp
 list(TRANSFORM files PREPEND ../../)
 list(APPEND files model_readers.cpp settings_readers.cpp program/main.cpp)
 set_source_files_properties(${files} PROPERTIES UNITY_GROUP single_files)
-target_sources(meshkiln_fuzz PRIVATE ${files})
+target_sources(meshkiln_fuzz PRIVATE ${files} program/mutator.cpp)
 target_compile_definitions(meshkiln_fuzz PRIVATE MESHKILN_VERSION="${PROJECT_VERSION}")
 target_include_directories(meshkiln_fuzz PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/renderer/include)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FUZZ_LIBRARIES REQUIRED IMPORTED_TARGET stb libisal libjpeg libwebp libwebpmux libhwy tbb fmt)
+pkg_check_modules(FUZZ_LIBRARIES REQUIRED stb libisal libjpeg libwebp libwebpmux libhwy tbb fmt)
 find_package(meshoptimizer REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_package(draco REQUIRED)
 foreach(layer batch renderer pipeline)
   target_link_libraries(meshkiln_fuzz PRIVATE ${MESHKILN_FUZZ}/${layer}/libmeshkiln_${layer}.a)
 endforeach()
-target_link_libraries(meshkiln_fuzz PRIVATE meshkiln::runtime PkgConfig::FUZZ_LIBRARIES ${GIF_ARCHIVE}
+# Draco comes last, as its archive holds other versions of tinygltf and stb_image.
+target_include_directories(meshkiln_fuzz SYSTEM PRIVATE ${FUZZ_LIBRARIES_INCLUDE_DIRS})
+target_link_libraries(meshkiln_fuzz PRIVATE meshkiln::runtime ${FUZZ_LIBRARIES_LINK_LIBRARIES} ${GIF_ARCHIVE}
                                             meshoptimizer::meshoptimizer TinyGLTF::TinyGLTF draco::draco_static)
