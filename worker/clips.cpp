@@ -3,7 +3,6 @@
 #include <set>
 #include <utility>
 
-#include "pipeline/core/decompose.hpp"
 #include "worker/worker.hpp"
 
 namespace meshkiln::worker {

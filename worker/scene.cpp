@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "pipeline/core/decompose.hpp"
 #include "pipeline/core/hierarchy.hpp"
 #include "pipeline/import/upright.hpp"
 #include "worker/worker.hpp"

@@ -10,10 +10,6 @@
 namespace meshkiln {
 namespace {
 
-Option switchOption(std::string name, std::string help, std::optional<bool>& target) {
-  return choiceOption<bool>(std::move(name), std::move(help), target, {{"on", true}, {"off", false}});
-}
-
 Option namespaceOption(ConvertSettings& settings) {
   return textOption("namespace", "NAME", "The header's C++ namespace (default: the model's file name)",
                     [&settings](const std::string& text) {

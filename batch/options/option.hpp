@@ -80,6 +80,12 @@ Option choiceOption(std::string name, std::string help, Target& target,
                      [&target, values](size_t index) { target = values[index].second; });
 }
 
+/// An option that takes "on" or "off".
+template <class Target>
+Option switchOption(std::string name, std::string help, Target& target) {
+  return choiceOption<bool>(std::move(name), std::move(help), target, {{"on", true}, {"off", false}});
+}
+
 /// `option` as a required argument without a flag.
 Option positional(Option option);
 

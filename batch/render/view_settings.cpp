@@ -40,10 +40,6 @@ render::Background parseBackground(std::string_view text) {
           parseColor(colon == std::string_view::npos ? text : text.substr(colon + 1))};
 }
 
-Option switchOption(std::string name, std::string help, bool& target) {
-  return choiceOption<bool>(std::move(name), std::move(help), target, {{"on", true}, {"off", false}});
-}
-
 Option patternsOption(std::string name, std::string help, std::vector<std::string>& patterns) {
   Option option = textOption(std::move(name), "PATTERN", std::move(help),
                              [&patterns](const std::string& pattern) { patterns.push_back(pattern); });

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "batch/options/color.hpp"
+#include "pipeline/core/srgb.hpp"
 
 namespace meshkiln {
 namespace {
@@ -110,15 +111,13 @@ class WorldReader {
 
   void readMesh(const Item& item, ActorScript& script) const {
     if (item.has("model") == item.has("shape")) file_.fail(item, R"(an actor needs either "model" or "shape")");
-    if (item.has("model")) script.model = std::filesystem::path(file_.name()).parent_path() / file_.text(item["model"]);
+    if (item.has("model"))
+      script.model = std::filesystem::path(file_.name()).parent_path() / file_.pathText(item["model"]);
     if (item.has("shape")) script.shape = static_cast<BuiltInShape>(file_.choice(item["shape"], kShapeNames));
     if (item["color"] && !script.shape) file_.fail(item["color"], "only a shape takes a colour");
     parseText(item["color"], [&](const std::string& text) {
-      const auto linear = [](uint8_t byte) {
-        return static_cast<float>(byte <= 10 ? byte / 255.0 / 12.92 : std::pow((byte / 255.0 + 0.055) / 1.055, 2.4));
-      };
       const auto [red, green, blue] = parseRgb(text);
-      script.color = {linear(red), linear(green), linear(blue), 1};
+      script.color = {linearFromSrgb(red / 255.0), linearFromSrgb(green / 255.0), linearFromSrgb(blue / 255.0), 1};
     });
     if (item["variant"]) script.variant = file_.text(item["variant"]);
     parseText(item["shading"], shadingOption(script.shading).set);

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "pipeline/core/srgb.hpp"
+
 namespace meshkiln {
 namespace {
 
@@ -174,8 +176,7 @@ void setUvTransform(g3::Sampling& sampling, vec2f scale, float radians, vec2f of
 }
 
 vec3f linearFromSrgb(vec3f color) {
-  const auto decode = [](float c) { return c <= 0.04045f ? c / 12.92f : std::pow((c + 0.055f) / 1.055f, 2.4f); };
-  return {decode(color.x), decode(color.y), decode(color.z)};
+  return {linearFromSrgb(color.x), linearFromSrgb(color.y), linearFromSrgb(color.z)};
 }
 
 }  // namespace meshkiln

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/core/decompose.hpp"
 #include "pipeline/core/document_check.hpp"
 #include "pipeline/import/assimp/assimp.hpp"
 #include "pipeline/import/blob/blob_importer.hpp"

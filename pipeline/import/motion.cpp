@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "pipeline/core/decompose.hpp"
 #include "pipeline/core/hierarchy.hpp"
 
 namespace meshkiln {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/core/decompose.hpp"
 #include "pipeline/import/fbx/convert.hpp"
 #include "pipeline/import/upright.hpp"
 

@@ -1,7 +1,6 @@
 // Nodes, scenes and skins.
 #include <set>
 
-#include "pipeline/core/decompose.hpp"
 #include "pipeline/import/gltf/check/checks.hpp"
 
 namespace meshkiln::gltf {

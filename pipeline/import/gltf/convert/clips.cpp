@@ -1,6 +1,5 @@
 #include <tiny_gltf.h>
 
-#include "pipeline/core/decompose.hpp"
 #include "pipeline/import/gltf/convert/convert.hpp"
 
 namespace meshkiln::gltf {
