@@ -63,8 +63,8 @@ Command renderCommand() {
            "meshkiln render fox.glb -o fox.webp --animation Run --turntable",
            "meshkiln render assets/ -o out/ --turntable --frames 36 --size 512x512 --gallery --resume",
            "meshkiln render fox.glb -o 'run/{frame:04}.png' --animation Run --eye 0,60,300 --look-at 0,40,0",
-           "meshkiln render fox.glb -o - --turntable --format rgba | ffmpeg -f rawvideo -pix_fmt rgba -s 1024x1024 -i "
-           "- fox.mov"},
+           ("meshkiln render fox.glb -o - --turntable --format rgba | "
+            "ffmpeg -f rawvideo -pix_fmt rgba -s 1024x1024 -i - fox.mov")},
           std::move(options),
           [call] { return runRenderCall(*call); },
           [call] { return describeRender(call->render); }};

@@ -21,7 +21,8 @@ struct DepthPlane {
   }
 
   float at(uint32_t pixel, int sample) const {
-    return (perPixelX * float(pixel % kTileSide) + perPixelY * float(pixel / kTileSide)) + atSample[sample];
+    const uint32_t x = pixel % kTileSide, y = pixel / kTileSide;
+    return (perPixelX * float(x) + perPixelY * float(y)) + atSample[sample];
   }
 };
 
