@@ -14,13 +14,20 @@ set(disabled_sets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
 if(MESHKILN_SANITIZE)
   # Instrumented kernels are slow to compile, and all sets share one source.
   string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")
-  # Preparing the lighting is too slow unoptimised, but the kernels that draw take minutes to optimise.
+  # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
-  set_source_files_properties(kernels/setup.cpp kernels/tile.cpp kernels/vertices.cpp shading/shaders.cpp
-                              PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(shading/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  # These checks would land on every vector that is passed to a function, and cost more than all the others.
+  file(GLOB vector_code kernels/*.cpp shading/*.cpp)
+  set_property(SOURCE ${vector_code} APPEND PROPERTY COMPILE_OPTIONS
+               -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr -fno-sanitize-address-use-after-scope)
 endif()
 target_compile_definitions(meshkiln_renderer PRIVATE "HWY_DISABLED_TARGETS=(${disabled_sets})")
 target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
+# Tuned for any x86, g++ copies a struct of vectors 16 bytes at a time, and loading one whole then stalls.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(meshkiln_renderer PRIVATE -mtune=sapphirerapids)
+endif()
 
 # These include themselves once for each instruction set.
 file(GLOB kernels kernels/*.cpp shading/*.cpp)
