@@ -8,11 +8,12 @@
 #include <memory>
 #include <stdexcept>
 
+#include "batch/encode/png_filter.hpp"
+
 namespace meshkiln {
 namespace {
 
 constexpr size_t kStripBytes = size_t{256} << 10;
-constexpr uint8_t kPaethFilter = 4;
 
 /// Deflate blocks that end on a byte and refer to nothing before them, so strips can be joined.
 struct Strip {
@@ -30,41 +31,6 @@ uint32_t joinAdler(uint32_t first, uint32_t second, size_t secondBytes) {
   return static_cast<uint32_t>(high << 16 | low);
 }
 
-using ByteLanes = uint8_t __attribute__((vector_size(16)));
-
-ByteLanes distance(ByteLanes a, ByteLanes b) { return (a > b ? a : b) - (a < b ? a : b); }
-
-/// Of the three, that nearest to left + up - corner. It is worked out in eight bits.
-ByteLanes paeth(ByteLanes left, ByteLanes up, ByteLanes corner) {
-  const ByteLanes toLeft = distance(up, corner), toUp = distance(left, corner);
-  const ByteLanes toCorner = distance(toLeft, toUp) | ByteLanes((left >= corner) == (up >= corner));
-  const ByteLanes nearest = toLeft < toUp ? toLeft : toUp;
-  return nearest <= toCorner ? (toLeft <= toUp ? left : up) : corner;
-}
-
-void filterRow(const uint8_t* row, const uint8_t* above, size_t count, size_t pixelBytes, uint8_t* out) {
-  const auto filter = [&](size_t at, size_t size) __attribute__((always_inline)) {
-    const auto load = [&](const uint8_t* from) {
-      ByteLanes lanes{};
-      std::memcpy(&lanes, from + at, size);
-      return lanes;
-    };
-    const ByteLanes filtered = load(row) - paeth(load(row - pixelBytes), load(above), load(above - pixelBytes));
-    std::memcpy(out + at, &filtered, size);
-  };
-  size_t at = 0;
-  for (; at < pixelBytes; ++at) out[at] = static_cast<uint8_t>(row[at] - above[at]);
-  constexpr size_t kStretch = 256;
-  for (; at + kStretch <= count; at += kStretch) {
-    if (std::memcmp(row + at - pixelBytes, above + at - pixelBytes, kStretch + pixelBytes) == 0)
-      std::memset(out + at, 0, kStretch);
-    else
-      for (size_t lanes = at; lanes < at + kStretch; lanes += sizeof(ByteLanes)) filter(lanes, sizeof(ByteLanes));
-  }
-  for (; at + sizeof(ByteLanes) <= count; at += sizeof(ByteLanes)) filter(at, sizeof(ByteLanes));
-  filter(at, count - at);
-}
-
 /// One for each thread.
 class StripCompressor {
  public:
@@ -78,8 +44,8 @@ class StripCompressor {
       const uint8_t* row = &rows[y * rowBytes];
       uint8_t* out = &filtered_[y * (rowBytes + 1)];
       *out++ = kPaethFilter;
-      filterRow(row, first && y == 0 ? std::vector<uint8_t>(rowBytes).data() : row - rowBytes, rowBytes, pixelBytes,
-                out);
+      filterPaeth(row, first && y == 0 ? std::vector<uint8_t>(rowBytes).data() : row - rowBytes, rowBytes, pixelBytes,
+                  out);
     }
     Strip strip = deflate();
     if (repeats) repeat_ = strip, repeatShape_ = {rowBytes, count};
