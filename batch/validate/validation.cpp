@@ -2,6 +2,9 @@
 
 #include <tbb/parallel_for.h>
 
+#include <atomic>
+#include <numeric>
+
 #include "batch/convert/recipe.hpp"
 #include "batch/options/import_options.hpp"
 #include "batch/validate/baseline.hpp"
@@ -14,6 +17,17 @@ namespace {
 ModelSizes measureBlob(Document document, bool compact) {
   const Recipe recipe = recipeFor({.model = document.sources.front(), .output = "measured.mkb", .compact = compact});
   return produce(std::move(document), recipe, {.warn = [](const Diagnostic&) {}}).emitted.sizes;
+}
+
+/// A slow model that began last would leave the other threads idle.
+std::vector<size_t> largestFirst(std::span<const std::filesystem::path> models) {
+  std::vector<uintmax_t> sizes;
+  std::error_code reportedOnImport;
+  for (const std::filesystem::path& model : models) sizes.push_back(file_size(model, reportedOnImport));
+  std::vector<size_t> order(models.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t i) { return sizes[i]; });
+  return order;
 }
 
 }  // namespace
@@ -47,9 +61,12 @@ std::vector<ModelReport> runValidation(const ValidationSettings& settings) {
 
   const std::vector<std::filesystem::path> models = findModels(settings.inputs);
   std::vector<ModelReport> reports(models.size());
+  const std::vector<size_t> order = largestFirst(models);
+  std::atomic<size_t> next = 0;
   tbb::parallel_for(
       size_t{0}, models.size(),
-      [&](size_t i) {
+      [&](size_t) {
+        const size_t i = order[next++];
         Rules rules = profile.rulesFor(models[i]);
         rules.budgets.measureBaked = measureBlob;
         reports[i] = validateModel(models[i], settings.import, rules, settings.decodeTextures);
