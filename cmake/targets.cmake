@@ -19,6 +19,19 @@ function(meshkiln_configure target)
   endif()
 endfunction()
 
+# Links Highway to TARGET. All code must be compiled for the same instruction sets, as it shares one dispatcher.
+function(meshkiln_use_highway target)
+  find_package(hwy REQUIRED)
+  target_link_libraries(${target} PRIVATE hwy::hwy)
+  # Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.
+  set(disabled_sets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+  if(MESHKILN_SANITIZE)
+    # Instrumented kernels are slow to compile, and all sets share one source.
+    string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")
+  endif()
+  target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(${disabled_sets})")
+endfunction()
+
 # With MESHKILN_PCH, precompiles for TARGET the library headers that most units parse, and those that follow.
 function(meshkiln_precompile target)
   if(MESHKILN_PCH)

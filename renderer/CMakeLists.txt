@@ -1,4 +1,3 @@
-find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
 add_library(meshkiln_renderer STATIC)
@@ -8,12 +7,9 @@ meshkiln_add_tree(meshkiln_renderer)
 target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
                            PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE hwy::hwy TBB::tbb)
-# Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.
-set(disabled_sets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE TBB::tbb)
+meshkiln_use_highway(meshkiln_renderer)
 if(MESHKILN_SANITIZE)
-  # Instrumented kernels are slow to compile, and all sets share one source.
-  string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")
   # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
   set_source_files_properties(shading/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -22,7 +18,6 @@ if(MESHKILN_SANITIZE)
   set_property(SOURCE ${vector_code} APPEND PROPERTY COMPILE_OPTIONS
                -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr -fno-sanitize-address-use-after-scope)
 endif()
-target_compile_definitions(meshkiln_renderer PRIVATE "HWY_DISABLED_TARGETS=(${disabled_sets})")
 target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
 # Tuned for any x86, g++ copies a struct of vectors 16 bytes at a time, and loading one whole then stalls.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
