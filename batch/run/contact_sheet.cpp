@@ -14,6 +14,7 @@ constexpr int kCaptionHeight = 14;
 
 /// Adds a strip below the picture, with as much of the end of `text` as fits. The font has only ASCII.
 void addCaption(render::Image& image, std::string text) {
+  std::erase_if(text, [](char byte) { return (byte & 0xC0) == 0x80; });  // One mark for each UTF-8 character.
   std::ranges::replace_if(
       text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
   while (!text.empty() && stb_easy_font_width(text.data()) > image.width - 4) text.erase(0, 1);
