@@ -13,6 +13,8 @@ if(MESHKILN_SANITIZE)
   # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
   set_source_files_properties(shading/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+if(MESHKILN_SANITIZE MATCHES address)
   # These checks would land on every vector that is passed to a function, and cost more than all the others.
   file(GLOB vector_code kernels/*.cpp shading/*.cpp)
   set_property(SOURCE ${vector_code} APPEND PROPERTY COMPILE_OPTIONS
