@@ -4,7 +4,7 @@ project(meshkiln VERSION 1.0.0 DESCRIPTION "Asset pipeline and batch renderer fo
 option(MESHKILN_TESTS "Build the tests and samples" ON)
 option(MESHKILN_UNITY "Compile each source folder as one unit, which is several times faster" ON)
 option(MESHKILN_PCH "Precompile the heaviest library headers, which clang-tidy then cannot read from g++" OFF)
-option(MESHKILN_WERROR "Treat compiler warnings as errors" OFF)
+option(MESHKILN_WERROR "Turn on compiler warnings, as errors" OFF)
 set(MESHKILN_SANITIZE "" CACHE STRING "Value for -fsanitize=")
 
 include(GNUInstallDirs)

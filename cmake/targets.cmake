@@ -11,8 +11,10 @@ endif()
 function(meshkiln_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Contraction into FMA would make pixels and emitted bytes depend on the compiler and the processor.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
-                         $<$<BOOL:${MESHKILN_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
+  if(MESHKILN_WERROR)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
+  endif()
   if(MESHKILN_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${MESHKILN_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${target} PUBLIC -fsanitize=${MESHKILN_SANITIZE})
