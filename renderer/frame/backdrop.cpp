@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "renderer/frame/pass.hpp"
+#include "renderer/kernels/filters.hpp"
 
 namespace meshkiln::render {
 
@@ -40,10 +41,7 @@ PixelRect pixelsSeenThroughGlass(std::span<const PosedDraw> draws, const Viewpor
 
 void makeBackdrop(const Image& image, Texture& backdrop) {
   const auto readRow = [&](int y, Rgba8* row) {
-    std::copy_n(image.row(y), image.width, row);
-    for (Rgba8& c : std::span(row, image.width))
-      if (static_cast<uint8_t>(c.a + 1) > 1)
-        c = {uint8_t(c.r * c.a / 255), uint8_t(c.g * c.a / 255), uint8_t(c.b * c.a / 255), c.a};
+    premultiplyRow(reinterpret_cast<const uint32_t*>(image.row(y)), image.width, reinterpret_cast<uint32_t*>(row));
   };
   backdrop = makeTexture({image.width, image.height, true, g3::Wrap::Clamp, g3::Wrap::Clamp, readRow},
                          std::move(backdrop.levels.texels));

@@ -18,6 +18,21 @@ bool allOpaque(const uint32_t* texels, int count) {
   return hn::AllTrue(kInts, shiftRightUnsigned<24>(common) == splat(255));
 }
 
+void premultiplyRow(const uint32_t* texels, int count, uint32_t* out) {
+  const auto premultiplied = [](Int straight) MESHKILN_INLINE {
+    const Int alpha = shiftRightUnsigned<24>(straight);
+    const auto channel = [&](int shift) MESHKILN_INLINE {
+      const Int product = (hn::ShiftRightSame(straight, shift) & splat(255)) * alpha;
+      // (p + p / 256 + 1) / 256 is p / 255, rounded down.
+      return hn::ShiftLeftSame(hn::ShiftRight<8>(product + hn::ShiftRight<8>(product) + splat(1)), shift);
+    };
+    return hn::Or3(channel(0), channel(8), channel(16)) | hn::ShiftLeft<24>(alpha);
+  };
+  int x = 0;
+  for (; x + kLanes <= count; x += kLanes) store(premultiplied(load(texels + x)), out + x);
+  for (; x < count; ++x) out[x] = hn::GetLane(premultiplied(splat(static_cast<int32_t>(texels[x]))));
+}
+
 /// sRGB channels are averaged as squares, as the texture filter does.
 HWY_INLINE Int halveTexels(const uint32_t* upper, const uint32_t* lower, bool srgb) {
   Int square2x2[4];
@@ -112,11 +127,16 @@ HWY_AFTER_NAMESPACE();
 namespace meshkiln::render {
 
 HWY_EXPORT(allOpaque);
+HWY_EXPORT(premultiplyRow);
 HWY_EXPORT(halveRows);
 HWY_EXPORT(blurFloats);
 HWY_EXPORT(convolveSky);
 
 bool allOpaque(const uint32_t* texels, int count) { return HWY_DYNAMIC_DISPATCH(allOpaque)(texels, count); }
+
+void premultiplyRow(const uint32_t* texels, int count, uint32_t* out) {
+  HWY_DYNAMIC_DISPATCH(premultiplyRow)(texels, count, out);
+}
 
 void halveRows(const uint32_t* upper, const uint32_t* lower, int count, bool srgb, uint32_t* out) {
   HWY_DYNAMIC_DISPATCH(halveRows)(upper, lower, count, srgb, out);

@@ -65,8 +65,11 @@ HWY_INLINE Vec3 reflectedShare(const g3::Surface& surface, const SurfacePoint& p
 
 HWY_NOINLINE void addPunctualLights(const ShaderUniforms& uniforms, const SurfacePoint& point,
                                     const SurfaceLayers& layers, const Vec3& position, Vec3& radiance) {
+  const bool litFromFrontOnly = uniforms.surface.transmission <= 0 && uniforms.surface.clearcoat <= 0;
   for (const ViewLight& light : uniforms.frame.lights) {
     const IncomingLight incoming = lightAt(light, position);
+    // A light behind the surface adds zero, so skipping it changes no lane.
+    if (litFromFrontOnly && hn::AllTrue(kFloats, dot(point.normal, incoming.direction) <= splat(0.0f))) continue;
     radiance =
         mulAdd(incoming.irradiance, reflectedShare(uniforms.surface, point, layers, incoming.direction), radiance);
   }
