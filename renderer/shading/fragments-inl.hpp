@@ -13,7 +13,7 @@ struct Needs {
 
 /// Shading one vector from start to end would be one long chain of waits. So each step runs over a strip of this many
 /// vectors, whose chains the processor can overlap.
-inline constexpr int kStripVectors = 8;
+inline constexpr int kStripVectors = 16;
 
 inline constexpr int kCoreMaps = 5;  ///< The first roles of g3::MapRole.
 
