@@ -2,7 +2,6 @@
 
 #include <tiny_gltf.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 namespace meshkiln::gltf {
@@ -18,43 +17,13 @@ void dropUnreadMembers(Json& value) {
     for (Json& inner : value) dropUnreadMembers(inner);
 }
 
-/// A KHR_animation_pointer to a node's transform or weights, as an ordinary target. Null for any other.
-Json plainTarget(std::string_view pointer, size_t nodeCount) {
-  constexpr std::string_view kNodes = "/nodes/";
-  if (!pointer.starts_with(kNodes)) return {};
-  size_t node = nodeCount;
-  const std::string_view path(std::from_chars(pointer.begin() + kNodes.size(), pointer.end(), node).ptr, pointer.end());
-  if (node >= nodeCount || (path != "/translation" && path != "/rotation" && path != "/scale" && path != "/weights"))
-    return {};
-  return {{"node", node}, {"path", path.substr(1)}};
-}
-
-Json playableChannels(Asset& asset, const Item& animation) {
-  Json channels = Json::array();
-  for (const Item& channel : animation["channels"].items()) {
-    const Item target = channel["target"];
-    const std::string_view pointer = target.extension("KHR_animation_pointer")["pointer"].text();
-    Json plain = plainTarget(pointer, asset.root()["nodes"].size());
-    if (target["node"] && target["path"] && target["path"].text() != "pointer") plain = target.json();
-    if (!plain.is_null())
-      channels.push_back({{"sampler", channel["sampler"].json()}, {"target", std::move(plain)}});
-    else if (!pointer.empty())
-      asset.report(Code::FEATURE_DROPPED, animation, "only nodes are animated, not \"{}\"", pointer);
-    else
-      asset.report(Code::TRACK_WITHOUT_EFFECT, channel, "the channel names no node or no known property");
-  }
-  return channels;
-}
-
-/// tinygltf reads the scene's objects. It sees checked JSON only, and none of the bulk data, which it would copy.
+/// tinygltf reads the scene's objects. It sees checked JSON only, and no bulk data or clips, which it would copy.
 tinygltf::Model loadObjects(Asset& asset) {
   const Item root = asset.root();
   Json objects = {{"asset", {{"version", "2.0"}}}};
-  for (const char* key : {"nodes", "scenes", "scene", "skins", "cameras", "materials", "textures", "samplers",
-                          "animations", "extensions"})
+  for (const char* key :
+       {"nodes", "scenes", "scene", "skins", "cameras", "materials", "textures", "samplers", "extensions"})
     objects[key] = root[key].json();
-  for (size_t i = 0; i < root["animations"].size(); ++i)
-    objects["animations"][i]["channels"] = playableChannels(asset, root["animations"].at(static_cast<int>(i)));
   dropUnreadMembers(objects);
 
   const std::string text = objects.dump();
@@ -96,7 +65,7 @@ Document convertAsset(Asset& asset) {
   loadTextures(asset.images, document, asset.context, [&] {
     convertMeshes(asset, uvSources, document);
     convertHierarchy(asset, model, document);
-    convertClips(asset, model, document);
+    convertClips(asset, document);
     expandInstances(asset, document);
   });
   convertGlossinessMaps(asset, document);

@@ -27,7 +27,7 @@ void convertMeshes(Asset& asset, const std::vector<UvSources>& uvSources, Docume
 void convertHierarchy(Asset& asset, const tinygltf::Model& model, Document& document);
 
 /// Needs the nodes.
-void convertClips(Asset& asset, const tinygltf::Model& model, Document& document);
+void convertClips(Asset& asset, Document& document);
 
 /// Gives each instance of EXT_mesh_gpu_instancing a child node of its own. Needs the clips.
 void expandInstances(Asset& asset, Document& document);
