@@ -59,6 +59,22 @@ TEST_F(GltfImport, RefusesWhatIsUnsafeWithItsPlaceAndCause) {
               testing::HasSubstr("requires ACME_x"));
 }
 
+TEST_F(GltfImport, PlaysAnAnimationPointerToANodeAndNamesAnyOther) {
+  const auto tracksWith = [&](const std::string& pointer) {
+    const std::string edits = R"({"/extensionsUsed": ["KHR_lights_punctual", "KHR_animation_pointer"],
+      "/animations/0/channels/0/target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": ")" +
+                              pointer + R"("}}}})";
+    return loadEdited(edits).clips.at(0).tracks;
+  };
+  const std::vector<Track> tracks = tracksWith("/nodes/1/rotation");
+  ASSERT_EQ(tracks.size(), 2u);
+  EXPECT_EQ(tracks[0].node, 1);
+  EXPECT_EQ(tracks[0].target, TrackTarget::Rotation);
+  EXPECT_THAT(warnings, testing::Not(testing::Contains("FEATURE_DROPPED")));
+  EXPECT_EQ(tracksWith("/materials/0/pbrMetallicRoughness/baseColorFactor").size(), 1u);
+  EXPECT_THAT(warnings, testing::Contains("FEATURE_DROPPED"));
+}
+
 TEST_F(GltfImport, FindsPathsAsOtherMachinesSaveThem) {
   scratch.write("model/Maps/Rot é+1.tga", kRedPixel);
   for (const std::string uri : {"Maps/Rot%20%C3%A9+1.tga", "Maps/Rot é+1.tga", R"(Maps\\Rot é+1.tga)",
