@@ -9,6 +9,11 @@ target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CU
                            PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE TBB::tbb)
 meshkiln_use_highway(meshkiln_renderer)
+
+# These include themselves once for each instruction set.
+file(GLOB kernels kernels/*.cpp shading/*.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 if(MESHKILN_SANITIZE)
   # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
@@ -16,8 +21,7 @@ if(MESHKILN_SANITIZE)
 endif()
 if(MESHKILN_SANITIZE MATCHES address)
   # These checks would land on every vector that is passed to a function, and cost more than all the others.
-  file(GLOB vector_code kernels/*.cpp shading/*.cpp)
-  set_property(SOURCE ${vector_code} APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS
                -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr -fno-sanitize-address-use-after-scope)
 endif()
 target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
@@ -25,10 +29,6 @@ target_compile_options(meshkiln_renderer PRIVATE -fno-math-errno -Wno-psabi)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(meshkiln_renderer PRIVATE -mtune=sapphirerapids)
 endif()
-
-# These include themselves once for each instruction set.
-file(GLOB kernels kernels/*.cpp shading/*.cpp)
-set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Each file in shading/modes/ is a shading mode, whose Shader lies in a namespace of the file's name.
 file(GLOB modes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shading/modes shading/modes/*-inl.hpp)
