@@ -4,8 +4,8 @@
 #include <map>
 #include <memory>
 
-#include "batch/job/job_file.hpp"
-#include "batch/run/shard.hpp"
+#include "tasks/job/job_file.hpp"
+#include "tasks/run/shard.hpp"
 #include "cli/command.hpp"
 
 namespace meshkiln::cli {

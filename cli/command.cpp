@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "pipeline/core/output_file.hpp"
+#include "base/file/output_file.hpp"
 
 namespace meshkiln::cli {
 

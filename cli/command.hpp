@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "batch/options/option.hpp"
-#include "pipeline/core/diagnostic.hpp"
+#include "tasks/options/option.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln::cli {
 

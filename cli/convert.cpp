@@ -1,4 +1,4 @@
-#include "batch/convert/convert.hpp"
+#include "tasks/convert/convert.hpp"
 
 #include <memory>
 

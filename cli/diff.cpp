@@ -1,8 +1,8 @@
-#include "batch/render/diff.hpp"
+#include "tasks/diff/diff.hpp"
 
 #include <memory>
 
-#include "batch/run/machine.hpp"
+#include "tasks/run/machine.hpp"
 #include "cli/command.hpp"
 
 namespace meshkiln::cli {

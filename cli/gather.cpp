@@ -1,4 +1,4 @@
-#include "batch/run/gather.hpp"
+#include "tasks/run/gather.hpp"
 
 #include <memory>
 

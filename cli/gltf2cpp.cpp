@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "batch/convert/convert.hpp"
+#include "tasks/convert/convert.hpp"
 #include "cli/command.hpp"
 
 namespace meshkiln::cli {

@@ -1,4 +1,4 @@
-#include "batch/inspect/inspect.hpp"
+#include "tasks/inspect/inspect.hpp"
 
 #include <memory>
 

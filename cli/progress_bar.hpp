@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "batch/run/stopwatch.hpp"
+#include "base/system/stopwatch.hpp"
 
 namespace meshkiln::cli {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "pipeline/core/output_file.hpp"
+#include "base/file/output_file.hpp"
 
 namespace meshkiln::cli {
 namespace {

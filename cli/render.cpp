@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "batch/run/machine.hpp"
-#include "batch/run/render_run.hpp"
-#include "batch/run/stopwatch.hpp"
+#include "tasks/run/machine.hpp"
+#include "tasks/render/render_run.hpp"
+#include "base/system/stopwatch.hpp"
 #include "cli/command.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/progress_bar.hpp"

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <memory>
 
-#include "batch/validate/report.hpp"
-#include "batch/validate/validation.hpp"
+#include "tasks/validate/report.hpp"
+#include "tasks/validate/validation.hpp"
 #include "cli/command.hpp"
-#include "pipeline/core/output_file.hpp"
+#include "base/file/output_file.hpp"
 
 namespace meshkiln::cli {
 namespace {

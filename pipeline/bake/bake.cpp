@@ -7,7 +7,7 @@
 #include "pipeline/bake/primitive_encoder.hpp"
 #include "pipeline/bake/rows.hpp"
 #include "pipeline/bake/steps.hpp"
-#include "pipeline/core/hierarchy.hpp"
+#include "pipeline/document/hierarchy.hpp"
 
 namespace meshkiln {
 namespace {

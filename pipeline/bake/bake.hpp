@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "pipeline/bake/baked_model.hpp"
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln {
 

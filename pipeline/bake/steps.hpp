@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "pipeline/bake/bake.hpp"
-#include "pipeline/bake/leverage.hpp"
+#include "pipeline/document/leverage.hpp"
 
 namespace meshkiln {
 

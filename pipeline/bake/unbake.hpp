@@ -2,7 +2,7 @@
 #pragma once
 
 #include "meshkiln/geometry.hpp"
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln {
 

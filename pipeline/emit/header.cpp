@@ -3,7 +3,7 @@
 #include <set>
 
 #include "meshkiln/skinning.hpp"
-#include "pipeline/core/input_file.hpp"
+#include "base/file/input_file.hpp"
 #include "pipeline/emit/cpp_text.hpp"
 #include "pipeline/emit/scene_writer.hpp"
 

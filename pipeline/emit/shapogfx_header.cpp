@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "meshkiln/scene.hpp"
-#include "pipeline/core/input_file.hpp"
+#include "base/file/input_file.hpp"
 #include "pipeline/emit/cpp_text.hpp"
 #include "pipeline/emit/scene_writer.hpp"
 

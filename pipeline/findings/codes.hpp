@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "pipeline/core/diagnostic.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/core/document_check.hpp"
+#include "pipeline/document/document_check.hpp"
 #include "pipeline/import/assimp/assimp.hpp"
 #include "pipeline/import/blob/blob_importer.hpp"
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 #include "pipeline/import/fbx/fbx.hpp"
 #include "pipeline/import/gltf/gltf.hpp"
 #include "pipeline/import/mmd/mmd.hpp"
-#include "pipeline/import/motion.hpp"
+#include "pipeline/motion/by_name.hpp"
 
 namespace meshkiln {
 namespace {

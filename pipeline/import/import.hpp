@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "pipeline/core/diagnostic.hpp"
-#include "pipeline/core/document.hpp"
-#include "pipeline/import/limits.hpp"
+#include "meshkiln/diagnostic.hpp"
+#include "pipeline/document/document.hpp"
+#include "pipeline/import/common/limits.hpp"
 
 namespace meshkiln {
 

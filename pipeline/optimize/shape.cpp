@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "pipeline/bake/leverage.hpp"
+#include "pipeline/document/leverage.hpp"
 
 namespace meshkiln {
 namespace {

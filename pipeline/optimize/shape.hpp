@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "pipeline/core/diagnostic.hpp"
+#include "meshkiln/diagnostic.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 

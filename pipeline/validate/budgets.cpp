@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "pipeline/core/hierarchy.hpp"
+#include "pipeline/document/hierarchy.hpp"
 #include "pipeline/validate/content.hpp"
 
 namespace meshkiln {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "pipeline/bake/sizes.hpp"
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 #include "pipeline/findings/findings.hpp"
 
 namespace meshkiln {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "pipeline/core/hierarchy.hpp"
+#include "pipeline/document/hierarchy.hpp"
 
 namespace meshkiln {
 namespace {

@@ -1,7 +1,7 @@
 // Faults that a model of any format can have once it is read.
 #pragma once
 
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 #include "pipeline/findings/findings.hpp"
 
 namespace meshkiln {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/core/byte_size.hpp"
-#include "pipeline/core/suggest.hpp"
-#include "pipeline/json/settings_file.hpp"
+#include "base/text/byte_size.hpp"
+#include "base/text/suggest.hpp"
+#include "base/json/settings_file.hpp"
 
 namespace meshkiln {
 namespace {

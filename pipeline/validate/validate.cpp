@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "pipeline/import/context.hpp"
-#include "pipeline/json/text.hpp"
+#include "pipeline/import/common/context.hpp"
+#include "base/json/text.hpp"
 #include "pipeline/validate/content.hpp"
 
 namespace meshkiln {

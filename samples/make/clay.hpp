@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln::samples {
 

@@ -1,7 +1,7 @@
 // The creature's skeleton and clips. It faces +Z, so its left is +X.
 #pragma once
 
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln::samples {
 

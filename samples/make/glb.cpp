@@ -6,7 +6,7 @@
 #include <span>
 #include <sstream>
 
-#include "pipeline/core/output_file.hpp"
+#include "base/file/output_file.hpp"
 #include "samples/make/samples.hpp"
 
 namespace meshkiln::samples {

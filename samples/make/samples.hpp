@@ -1,7 +1,7 @@
 // The sample models, and the writer that saves them.
 #pragma once
 
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln::samples {
 

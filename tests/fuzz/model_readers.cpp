@@ -3,7 +3,7 @@
 #include "meshkiln/blob.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/bake/unbake.hpp"
-#include "pipeline/core/document_check.hpp"
+#include "pipeline/document/document_check.hpp"
 #include "pipeline/import/mmd/binding.hpp"
 #include "pipeline/validate/content.hpp"
 #include "tests/fuzz/readers.hpp"

@@ -1,7 +1,7 @@
 // What is done with arbitrary bytes, for each reader of ours. libFuzzer calls these, and the tests replay its finds.
 #pragma once
 
-#include "pipeline/core/input_file.hpp"
+#include "base/file/input_file.hpp"
 
 namespace meshkiln::test {
 

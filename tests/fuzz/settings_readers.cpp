@@ -3,13 +3,13 @@
 
 #include <fstream>
 
-#include "batch/convert/settings.hpp"
-#include "batch/job/job_file.hpp"
-#include "batch/render/diff.hpp"
-#include "batch/render/panorama.hpp"
-#include "batch/run/manifest.hpp"
-#include "batch/run/render_settings.hpp"
-#include "batch/validate/validation.hpp"
+#include "tasks/convert/settings.hpp"
+#include "tasks/job/job_file.hpp"
+#include "tasks/diff/diff.hpp"
+#include "base/image/radiance.hpp"
+#include "tasks/run/manifest.hpp"
+#include "tasks/render/render_settings.hpp"
+#include "tasks/validate/validation.hpp"
 #include "pipeline/validate/profile.hpp"
 #include "tests/fuzz/readers.hpp"
 

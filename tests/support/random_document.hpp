@@ -1,7 +1,7 @@
 // Small models that use every feature of a Document, for property tests, and a way to compare what models draw.
 #pragma once
 
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 #include "tests/support/support.hpp"
 
 namespace meshkiln::test {

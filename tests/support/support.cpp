@@ -9,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "pipeline/core/output_file.hpp"
+#include "base/file/output_file.hpp"
 
 namespace meshkiln::test {
 

@@ -9,7 +9,7 @@
 
 #include <csignal>
 
-#include "pipeline/core/output_file.hpp"
+#include "base/file/output_file.hpp"
 #include "pipeline/import/assimp/wire.hpp"
 
 namespace meshkiln {

@@ -1,7 +1,7 @@
 // What passes between meshkiln and meshkiln-assimp. Both come from one build, so values go as they lie in memory.
 #pragma once
 
-#include "pipeline/import/classic_material.hpp"
+#include "pipeline/import/common/classic_material.hpp"
 
 namespace meshkiln {
 

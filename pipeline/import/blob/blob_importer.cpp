@@ -6,7 +6,7 @@
 
 #include "meshkiln/blob.hpp"
 #include "pipeline/bake/unbake.hpp"
-#include "pipeline/import/upright.hpp"
+#include "pipeline/import/common/upright.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {

@@ -1,9 +1,9 @@
 // The steps from a graph of FBX objects to a Document.
 #pragma once
 
-#include "pipeline/import/classic_material.hpp"
+#include "pipeline/import/common/classic_material.hpp"
 #include "pipeline/import/fbx/rig.hpp"
-#include "pipeline/import/repair.hpp"
+#include "pipeline/import/common/repair.hpp"
 
 namespace meshkiln::fbx {
 

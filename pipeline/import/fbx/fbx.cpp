@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "pipeline/import/fbx/convert.hpp"
-#include "pipeline/import/upright.hpp"
+#include "pipeline/import/common/upright.hpp"
 
 namespace meshkiln::fbx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "pipeline/import/repair.hpp"
+#include "pipeline/import/common/repair.hpp"
 
 namespace meshkiln::fbx {
 namespace {

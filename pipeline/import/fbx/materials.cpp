@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "pipeline/core/base64.hpp"
+#include "base/text/base64.hpp"
 #include "pipeline/import/fbx/convert.hpp"
 
 namespace meshkiln::fbx {

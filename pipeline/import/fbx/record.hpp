@@ -1,7 +1,7 @@
 // FBX's syntax, binary or ASCII: a tree of named records that hold values.
 #pragma once
 
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 
 namespace meshkiln::fbx {
 

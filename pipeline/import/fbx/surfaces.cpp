@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "pipeline/import/fbx/convert.hpp"
-#include "pipeline/import/polygon.hpp"
+#include "pipeline/import/common/polygon.hpp"
 
 namespace meshkiln::fbx {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "pipeline/import/repair.hpp"
+#include "pipeline/import/common/repair.hpp"
 
 namespace meshkiln::fbx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "pipeline/import/gltf/check/checks.hpp"
 #include "pipeline/import/gltf/convert/convert.hpp"
-#include "pipeline/import/upright.hpp"
+#include "pipeline/import/common/upright.hpp"
 
 namespace meshkiln {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 
 namespace meshkiln {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/import/mmd/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace meshkiln::mmd {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "pipeline/core/srgb.hpp"
+#include "base/image/srgb.hpp"
 #include "pipeline/import/mmd/model.hpp"
-#include "pipeline/import/textures.hpp"
+#include "pipeline/import/common/textures.hpp"
 
 namespace meshkiln::mmd {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "pipeline/import/mmd/model.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
-#include "pipeline/optimize/geometry/vertices.hpp"
+#include "pipeline/document/vertices.hpp"
 
 namespace meshkiln::mmd {
 namespace {

@@ -1,7 +1,7 @@
 #include "pipeline/import/mmd/mmd.hpp"
 
 #include "pipeline/import/mmd/clips.hpp"
-#include "pipeline/import/upright.hpp"
+#include "pipeline/import/common/upright.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {

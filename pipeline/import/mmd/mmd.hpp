@@ -1,7 +1,7 @@
 // MikuMikuDance models, with the .vmd files among ImportSettings::motions baked into ordinary clips.
 #pragma once
 
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 
 namespace meshkiln {
 

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 
 namespace meshkiln::mmd {
 

@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "pipeline/import/mmd/cursor.hpp"
+#include "pipeline/import/common/cursor.hpp"
 #include "pipeline/import/mmd/model.hpp"
-#include "pipeline/import/mmd/text.hpp"
+#include "base/text/unicode.hpp"
 
 namespace meshkiln::mmd {
 namespace {

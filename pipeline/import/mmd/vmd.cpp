@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "pipeline/import/mmd/cursor.hpp"
+#include "pipeline/import/common/cursor.hpp"
 #include "pipeline/import/mmd/motion.hpp"
 
 namespace meshkiln::mmd {

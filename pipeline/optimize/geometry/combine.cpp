@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "pipeline/optimize/geometry/passes.hpp"
-#include "pipeline/optimize/geometry/vertices.hpp"
+#include "pipeline/document/vertices.hpp"
 
 namespace meshkiln {
 namespace {

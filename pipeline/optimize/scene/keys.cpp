@@ -3,7 +3,7 @@
 #include <span>
 #include <tuple>
 
-#include "pipeline/bake/leverage.hpp"
+#include "pipeline/document/leverage.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {

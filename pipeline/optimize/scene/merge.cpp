@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "pipeline/core/hierarchy.hpp"
+#include "pipeline/document/hierarchy.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "pipeline/core/document.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln {
 

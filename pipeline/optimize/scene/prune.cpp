@@ -2,7 +2,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "pipeline/core/hierarchy.hpp"
+#include "pipeline/document/hierarchy.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 

@@ -2,7 +2,7 @@
 #include <span>
 #include <string>
 
-#include "pipeline/optimize/geometry/vertices.hpp"
+#include "pipeline/document/vertices.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {

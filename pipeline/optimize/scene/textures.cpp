@@ -6,7 +6,7 @@
 #include <cmath>
 #include <new>
 
-#include "pipeline/core/srgb.hpp"
+#include "base/image/srgb.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {

@@ -1,5 +1,5 @@
 // Folders, output formats, resuming and shards.
-#include "batch/options/option.hpp"
+#include "tasks/options/option.hpp"
 #include "tests/cli/render/render_support.hpp"
 
 namespace meshkiln::test {

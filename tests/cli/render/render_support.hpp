@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "batch/render/image_file.hpp"
+#include "base/image/image_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace meshkiln::test {

@@ -1,6 +1,6 @@
 #include "pipeline/import/find_models.hpp"
 #include "pipeline/import/import.hpp"
-#include "pipeline/import/polygon.hpp"
+#include "pipeline/import/common/polygon.hpp"
 #include "tests/support/posed_corners.hpp"
 #include "tests/support/support.hpp"
 

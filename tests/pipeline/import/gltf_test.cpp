@@ -1,4 +1,4 @@
-#include "pipeline/core/hierarchy.hpp"
+#include "pipeline/document/hierarchy.hpp"
 #include "pipeline/import/import.hpp"
 #include "tests/support/gltf_edit.hpp"
 

@@ -1,5 +1,5 @@
 // Input that is cut short, or asks for too much.
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 #include "tests/support/gltf_edit.hpp"
 
 namespace meshkiln::test {

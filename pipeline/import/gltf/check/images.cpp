@@ -1,6 +1,6 @@
 #include <bit>
 
-#include "pipeline/image/probe.hpp"
+#include "base/image/probe.hpp"
 #include "pipeline/import/gltf/check/checks.hpp"
 
 namespace meshkiln::gltf {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "pipeline/image/probe.hpp"
+#include "base/image/probe.hpp"
 #include "pipeline/import/gltf/convert/convert.hpp"
 
 namespace meshkiln::gltf {

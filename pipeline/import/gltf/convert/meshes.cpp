@@ -2,7 +2,7 @@
 
 #include "pipeline/import/gltf/convert/convert.hpp"
 #include "pipeline/import/gltf/read/draw_mode.hpp"
-#include "pipeline/import/repair.hpp"
+#include "pipeline/import/common/repair.hpp"
 
 namespace meshkiln::gltf {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <type_traits>
 
-#include "pipeline/core/input_file.hpp"
+#include "base/file/input_file.hpp"
 
 namespace meshkiln::gltf {
 

@@ -8,10 +8,10 @@
 #include <set>
 #include <utility>
 
-#include "pipeline/import/context.hpp"
+#include "pipeline/import/common/context.hpp"
 #include "pipeline/import/gltf/read/accessor.hpp"
-#include "pipeline/import/textures.hpp"
-#include "pipeline/json/item.hpp"
+#include "pipeline/import/common/textures.hpp"
+#include "base/json/item.hpp"
 
 namespace meshkiln::gltf {
 

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "pipeline/import/gltf/read/asset.hpp"
-#include "pipeline/json/text.hpp"
+#include "base/json/text.hpp"
 
 namespace meshkiln::gltf {
 namespace {

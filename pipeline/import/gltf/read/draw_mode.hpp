@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/json/item.hpp"
+#include "base/json/item.hpp"
 
 namespace meshkiln::gltf {
 

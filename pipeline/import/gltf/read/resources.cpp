@@ -1,5 +1,5 @@
 // Buffers and images, from the GLB, a data URI or a side file.
-#include "pipeline/core/base64.hpp"
+#include "base/text/base64.hpp"
 #include "pipeline/import/gltf/read/asset.hpp"
 
 namespace meshkiln::gltf {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "pipeline/document/document.hpp"
+
+namespace meshkiln {
+
+/// Appends triangles that cover the polygon, which may be concave, and keep its winding.
+/// `corners` are indices into `positions`.
+void triangulate(std::span<const uint32_t> corners, std::span<const vec3f> positions, std::vector<uint32_t>& triangles);
+
+}  // namespace meshkiln

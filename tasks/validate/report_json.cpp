@@ -1,0 +1,121 @@
+// meshkiln's own JSON, and SARIF 2.1.0.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tasks/validate/report.hpp"
+
+namespace meshkiln {
+namespace {
+
+constexpr int kReportVersion = 1;
+
+void addAmounts(const Finding& finding, Json& object) {
+  object["count"] = finding.count;
+  if (finding.measured) object["measured"] = jsonNumber(*finding.measured);
+  if (finding.allowed) object["allowed"] = jsonNumber(*finding.allowed);
+}
+
+Json findingJson(const Finding& finding) {
+  const CodeInfo& info = infoOf(finding.code);
+  Json object = Json::object();
+  object["code"] = info.name;
+  object["severity"] = nameOf(finding.severity);
+  object["pointer"] = finding.pointer;
+  object["message"] = finding.message;
+  object["remedy"] = info.remedy;
+  addAmounts(finding, object);
+  if (finding.line > 0) object["line"] = finding.line;
+  if (finding.offset) object["offset"] = *finding.offset;
+  return object;
+}
+
+const char* sarifLevel(Severity severity) { return severity > Severity::Warning ? "note" : nameOf(severity); }
+
+std::string uriOf(const std::filesystem::path& path) {
+  std::string uri = path.is_absolute() ? "file://" : "";
+  for (const char c : path.lexically_normal().string()) {
+    const bool isLetter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+    const bool isPlain = isLetter || std::string_view("/-._~").find(c) != std::string_view::npos;
+    uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
+  }
+  return uri;
+}
+
+Json sarifRule(const CodeInfo& info) {
+  Json rule = Json::object();
+  rule["id"] = info.name;
+  rule["shortDescription"]["text"] = std::string(info.meaning) + '.';
+  rule["help"]["text"] = std::string(info.remedy) + '.';
+  rule["defaultConfiguration"]["level"] = sarifLevel(info.severity);
+  return rule;
+}
+
+Json sarifResult(const ModelReport& report, const Finding& finding, size_t ruleIndex) {
+  Json location = Json::object(), result = Json::object();
+  location["physicalLocation"]["artifactLocation"]["uri"] = uriOf(report.path);
+  location["physicalLocation"]["region"]["startLine"] = std::max(finding.line, 1);  // GitHub needs a line.
+  if (!finding.pointer.empty()) location["logicalLocations"][0]["fullyQualifiedName"] = finding.pointer;
+  std::string text;
+  for (const char c : sentencesOf(finding))
+    text.append(c == '{' || c == '}' ? 2 : 1, c);  // One brace is a placeholder.
+  result["ruleId"] = infoOf(finding.code).name;
+  result["ruleIndex"] = ruleIndex;
+  result["level"] = sarifLevel(finding.severity);
+  result["message"]["text"] = text;
+  result["locations"].push_back(std::move(location));
+  addAmounts(finding, result["properties"]);
+  return result;
+}
+
+}  // namespace
+
+Json jsonNumber(double value) {
+  return std::fabs(value) < 0x1p53 && value == std::floor(value) ? Json(static_cast<int64_t>(value)) : Json(value);
+}
+
+std::string jsonText(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+std::string printable(std::string_view text) {
+  constexpr std::string_view kReplacement = "\ufffd";
+  std::string valid(text), line;
+  if (std::ranges::any_of(text, [](char c) { return static_cast<uint8_t>(c) >= 0x80; }))
+    valid = Json::parse(jsonText(text)).get<std::string>();
+  for (const std::string_view forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"})  // XML has no place for these two.
+    for (size_t at = valid.find(forbidden); at != std::string::npos; at = valid.find(forbidden, at))
+      valid.replace(at, forbidden.size(), kReplacement);
+  for (const char& c : valid)
+    line += static_cast<uint8_t>(c) < ' ' || c == 0x7f ? kReplacement : std::string_view(&c, 1);
+  return line;
+}
+
+std::string jsonReport(std::span<const ModelReport> reports, const ReportTotals& totals) {
+  Json root = {{"version", kReportVersion}, {"files", Json::array()}};
+  for (const ModelReport& report : reports) {
+    Json& file = root["files"].emplace_back(Json{{"path", report.path.string()}, {"findings", Json::array()}});
+    for (const Finding& finding : report.findings) file["findings"].push_back(findingJson(finding));
+  }
+  root["summary"] = {{"files", totals.files},          {"failed", totals.failed},
+                     {"errors", totals.bySeverity[0]}, {"warnings", totals.bySeverity[1]},
+                     {"infos", totals.bySeverity[2]},  {"hints", totals.bySeverity[3]},
+                     {"baselined", totals.known}};
+  return jsonText(root);
+}
+
+std::string sarifReport(std::span<const ModelReport> reports, const std::string& toolVersion) {
+  Json rules = Json::array(), run = {{"results", Json::array()}};
+  std::map<Code, size_t> ruleIndices;
+  for (const ModelReport& report : reports) {
+    for (const Finding& finding : report.findings) {
+      const auto [rule, isNew] = ruleIndices.try_emplace(finding.code, rules.size());
+      if (isNew) rules.push_back(sarifRule(infoOf(finding.code)));
+      run["results"].push_back(sarifResult(report, finding, rule->second));
+    }
+  }
+  run["tool"]["driver"] = {{"name", "meshkiln"}, {"version", toolVersion}, {"rules", std::move(rules)}};
+  return jsonText({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                   {"version", "2.1.0"},
+                   {"runs", Json::array({std::move(run)})}});
+}
+
+}  // namespace meshkiln
