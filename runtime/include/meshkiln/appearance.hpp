@@ -1,7 +1,9 @@
 // How surfaces, lights and cameras are described. Meanings and defaults are glTF's.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "meshkiln/math.hpp"
 
@@ -12,7 +14,7 @@ enum class AlphaMode : uint8_t { Opaque, Mask, Blend };
 /// How a sphere map, looked up by the view-space normal, combines with the colour.
 enum class SphereMode : uint8_t { Multiply, Add };
 
-/// The numbers of a material. Colours are linear.
+/// A material's numbers as a MaterialRecord stores them. It is frozen: appearanceOf() gives them with the later ones.
 struct Surface {
   colorf baseColor = {1, 1, 1, 1};
   float metallic = 1;
@@ -41,31 +43,81 @@ struct Surface {
   float outlineWidth = 1;              ///< Multiplies the toon outline's width; 0 draws none.
 };
 
-/// What a texture of a material controls. Channels are glTF's; `Toon` is a ramp from lit (top) to shaded (bottom).
-enum class MapRole : uint8_t {
-  BaseColor,
-  MetallicRoughness,
-  Normal,
-  Occlusion,
-  Emissive,
-  Specular,
-  SpecularColor,
-  Clearcoat,
-  ClearcoatRoughness,
-  ClearcoatNormal,
-  SheenColor,
-  SheenRoughness,
-  Transmission,
-  Thickness,
-  Sphere,
-  Toon,
+/// All the numbers of a material, with a member for each parameter of material_table.inc.
+struct Appearance {
+#define MESHKILN_PARAMETER(number, name, Type, extension, key, ...) Type name{__VA_ARGS__};
+#include "meshkiln/material_table.inc"
+  AlphaMode alphaMode = AlphaMode::Opaque;
+  bool doubleSided = false;
+  bool unlit = false;
+  SphereMode sphereMode = SphereMode::Multiply;
 };
-inline constexpr int kMapRoleCount = 16;
 
-/// Whether the colour channels of such a map are sRGB-encoded. Alpha never is.
-constexpr bool holdsColor(MapRole role) {
-  return role == MapRole::BaseColor || role == MapRole::Emissive || role == MapRole::SpecularColor ||
-         role == MapRole::SheenColor || role == MapRole::Sphere || role == MapRole::Toon;
+enum class Parameter : uint8_t {
+#define MESHKILN_PARAMETER(number, name, ...) name = (number),
+#include "meshkiln/material_table.inc"
+};
+
+/// What a texture of a material controls.
+enum class MapRole : uint8_t {
+#define MESHKILN_MAP(number, Role, ...) Role = (number),
+#include "meshkiln/material_table.inc"
+};
+
+/// What a map's red, green and blue hold. `Tangent` is a direction in tangent space.
+enum class MapSpace : uint8_t { Linear, Srgb, Tangent };
+
+namespace detail {
+
+struct ParameterPlace {
+  uint16_t offset;  ///< Bytes into an Appearance.
+  uint16_t components;
+};
+
+inline constexpr ParameterPlace kParameterPlaces[] = {
+#define MESHKILN_PARAMETER(number, name, Type, ...) {offsetof(Appearance, name), sizeof(Type) / 4},
+#include "meshkiln/material_table.inc"
+};
+
+inline constexpr MapSpace kMapSpaces[] = {
+#define MESHKILN_MAP(number, Role, space, ...) MapSpace::space,
+#include "meshkiln/material_table.inc"
+};
+
+/// Copies what a Surface and an Appearance both have, in either direction.
+template <class To, class From>
+constexpr To withSurfaceOf(const From& from) {
+  To to;
+#define MESHKILN_SURFACE_PARAMETER(number, name, ...) to.name = from.name;
+#include "meshkiln/material_table.inc"
+  to.alphaMode = from.alphaMode;
+  to.doubleSided = from.doubleSided;
+  to.unlit = from.unlit;
+  to.sphereMode = from.sphereMode;
+  return to;
+}
+
+}  // namespace detail
+
+inline constexpr int kParameterCount = sizeof detail::kParameterPlaces / sizeof(detail::ParameterPlace);
+inline constexpr int kMapRoleCount = sizeof detail::kMapSpaces / sizeof(MapSpace);
+
+constexpr MapSpace spaceOf(MapRole role) { return detail::kMapSpaces[static_cast<size_t>(role)]; }
+constexpr bool holdsColor(MapRole role) { return spaceOf(role) == MapSpace::Srgb; }
+
+/// From 1 to 4.
+constexpr uint32_t componentsOf(Parameter parameter) {
+  return detail::kParameterPlaces[static_cast<size_t>(parameter)].components;
+}
+
+/// Copies componentsOf(parameter) numbers.
+inline void getParameter(const Appearance& appearance, Parameter parameter, float* numbers) {
+  const detail::ParameterPlace place = detail::kParameterPlaces[static_cast<size_t>(parameter)];
+  std::memcpy(numbers, reinterpret_cast<const char*>(&appearance) + place.offset, place.components * sizeof(float));
+}
+inline void setParameter(Appearance& appearance, Parameter parameter, const float* numbers) {
+  const detail::ParameterPlace place = detail::kParameterPlaces[static_cast<size_t>(parameter)];
+  std::memcpy(reinterpret_cast<char*>(&appearance) + place.offset, numbers, place.components * sizeof(float));
 }
 
 enum class Wrap : uint8_t { Repeat, Clamp, Mirror };

@@ -48,7 +48,7 @@ inline BlobStatus checkEnvelope(const unsigned char* bytes, size_t size, const B
   if (size < sizeof(BlobHeader)) return BlobStatus::Truncated;
   const auto& header = *static_cast<const BlobHeader*>(static_cast<const void*>(bytes));
   if (header.size > size) return BlobStatus::Truncated;
-  if (header.size < sizeof(BlobHeader)) return BlobStatus::Malformed;
+  if (header.size < blobHeaderBytes(header.version)) return BlobStatus::Malformed;
   if (options.verifyChecksum && crc32(bytes + kBlobChecksumStart, header.size - kBlobChecksumStart) != header.checksum)
     return BlobStatus::BadChecksum;
   return BlobStatus::Ok;
@@ -67,9 +67,14 @@ bool mapSection(const BlobHeader& header, BlobSection section, Table<Row>& table
 inline const char* mapTables(const BlobHeader& header, Model& model) {
   const char* fault = nullptr;
   const BlobSection* section = header.tables;
-  forEachTable(model, [&](const char* name, auto& table) {
+  const auto mapNext = [&](const char* name, auto& table) {
     if (!mapSection(header, *section++, table)) fault = name;
-  });
+  };
+  forEachFirstTable(model, mapNext);
+  if (header.version > 1) {
+    section = static_cast<const LaterBlobHeader*>(static_cast<const void*>(&header + 1))->tables;
+    forEachLaterTable(model, mapNext);
+  }
   if (fault != nullptr) return fault;
 
   Table<uint32_t> offsets;
@@ -85,6 +90,7 @@ inline const char* mapTables(const BlobHeader& header, Model& model) {
   if (model.names.empty() || model.names[model.names.size() - 1] != '\0') return "names";
   if (model.defaultScene >= model.scenes.size()) return "scenes";
   if (model.nodeOrder.size() != model.nodes.size()) return "nodeOrder";
+  if (!model.vertexArrays.empty() && model.vertexArrays.size() != model.primitives.size()) return "vertexArrays";
   if (!consecutive(model.meshes, &MeshRecord::primitives) || !consecutive(model.meshes, &MeshRecord::morphs))
     return "meshes";
   return consecutive(model.clips, &ClipRecord::tracks) ? nullptr : "clips";

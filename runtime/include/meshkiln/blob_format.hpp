@@ -9,9 +9,10 @@
 namespace meshkiln::g3 {
 
 inline constexpr uint32_t kBlobMagic = 0x1A424B4D;  ///< "MKB" and Ctrl-Z, read as a little-endian word.
-inline constexpr uint32_t kBlobVersion = 1;
+inline constexpr uint32_t kBlobVersion = 2;         ///< The newest. A blob has the oldest that holds its model.
 inline constexpr size_t kBlobAlignment = 4;
 inline constexpr size_t kBlobTableCount = 22;
+inline constexpr size_t kLaterBlobTableCount = 7;
 
 struct BlobSection {
   uint32_t offset;  ///< Bytes from the start of the blob.
@@ -25,9 +26,18 @@ struct BlobHeader {
   uint32_t checksum;  ///< CRC-32 of every byte after this field.
   uint32_t defaultScene;
   uint32_t conventions;
-  BlobSection tables[kBlobTableCount];  ///< In the order of forEachTable().
+  BlobSection tables[kBlobTableCount];  ///< In the order of forEachFirstTable().
   BlobSection arrayOffsets;             ///< Where each array starts, then where the last one ends.
 };
+
+/// From version 2 on, this follows the header.
+struct LaterBlobHeader {
+  BlobSection tables[kLaterBlobTableCount];  ///< In the order of forEachLaterTable().
+};
+
+constexpr size_t blobHeaderBytes(uint32_t version) {
+  return sizeof(BlobHeader) + (version > 1 ? sizeof(LaterBlobHeader) : 0);
+}
 
 inline constexpr size_t kBlobChecksumStart = offsetof(BlobHeader, defaultScene);
 
@@ -38,7 +48,9 @@ static_assert(sizeof(BlobHeader) == 208 && sizeof(Stream) == 12 && sizeof(SceneR
               sizeof(LodRecord) == 20 && sizeof(MaterialRecord) == 156 && sizeof(MapRecord) == 40 &&
               sizeof(TextureRecord) == 20 && sizeof(SkinRecord) == 16 && sizeof(ClipRecord) == 16 &&
               sizeof(TrackRecord) == 36 && sizeof(CameraRecord) == 28 && sizeof(LightRecord) == 36 &&
-              sizeof(VariantRecord) == 4);
+              sizeof(VariantRecord) == 4 && sizeof(ParameterRecord) == 24 && sizeof(NoteRecord) == 8 &&
+              sizeof(PropertyTrackRecord) == 40 && sizeof(UvTargetRecord) == 16 && sizeof(VertexFieldRecord) == 8 &&
+              sizeof(VertexArrayRecord) == 16 && sizeof(TextureLevelRecord) == 20);
 
 namespace detail {
 

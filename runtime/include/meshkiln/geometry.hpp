@@ -17,7 +17,8 @@ struct Geometry {
   Topology topology = Topology::Triangles;
   uint32_t vertexCount = 0;
   uint32_t indexCount = 0;
-  StreamView indices, positions, normals, tangents, uvs[2], colors, joints, weights, skinMethods, skinPivots;
+  StreamView indices, positions, normals, tangents, uvs[2], colors, joints, weights, skinMethods, skinPivots,
+      edgeScales;
 
   uint32_t index(size_t i) const { return indices.integer(i); }
   vec3f position(size_t vertex) const { return positions.vec3(vertex); }
@@ -70,15 +71,17 @@ inline StreamView attributeOf(const Model& model, const PrimitiveRecord& primiti
 }
 
 /// With a `maxError` in the mesh's units, the indices are those of the coarsest level of detail within it.
+/// A primitive whose vertices are interleaved for a GPU has an empty geometry.
 inline Geometry geometryOf(const Model& model, const PrimitiveRecord& primitive, float maxError = -1) {
   const auto stream = [&](Semantic semantic) { return attributeOf(model, primitive, semantic); };
-  Geometry geometry{primitive.topology,         primitive.vertexCount,
-                    primitive.indexCount,       model.view(primitive.indices),
-                    stream(Semantic::Position), stream(Semantic::Normal),
-                    stream(Semantic::Tangent),  {stream(Semantic::Uv0), stream(Semantic::Uv1)},
-                    stream(Semantic::Color),    stream(Semantic::Joints),
-                    stream(Semantic::Weights),  stream(Semantic::SkinMethod),
-                    stream(Semantic::SkinPivot)};
+  Geometry geometry{primitive.topology,          primitive.vertexCount,
+                    primitive.indexCount,        model.view(primitive.indices),
+                    stream(Semantic::Position),  stream(Semantic::Normal),
+                    stream(Semantic::Tangent),   {stream(Semantic::Uv0), stream(Semantic::Uv1)},
+                    stream(Semantic::Color),     stream(Semantic::Joints),
+                    stream(Semantic::Weights),   stream(Semantic::SkinMethod),
+                    stream(Semantic::SkinPivot), stream(Semantic::EdgeScale)};
+  if (!geometry.positions) return {primitive.topology};
   for (const LodRecord& lod : model.lods[primitive.lods]) {
     if (maxError < 0 || !(lod.error <= maxError)) break;
     geometry.indexCount = lod.indexCount;
@@ -112,6 +115,13 @@ struct MorphOffsets {
 inline MorphOffsets offsetsOf(const Model& model, const TargetRecord& target) {
   return {target.count, model.view(target.vertices), model.view(target.positions), model.view(target.normals),
           model.view(target.tangents)};
+}
+
+/// The offsets of uv set 0 that go with row `target` of Model::targets. False if it has none.
+inline StreamView uvOffsetsOf(const Model& model, uint32_t target) {
+  for (const UvTargetRecord& record : model.uvTargets)
+    if (record.target == target) return model.view(record.offsets);
+  return {};
 }
 
 }  // namespace meshkiln::g3

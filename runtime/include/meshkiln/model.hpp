@@ -40,6 +40,8 @@ struct SceneRecord {
   Range nodes;  ///< In Model::links: every node of the scene, depth first.
 };
 
+inline constexpr uint32_t kHiddenByAncestor = 2;
+
 struct NodeRecord {
   Name name;
   int32_t parent;
@@ -50,7 +52,7 @@ struct NodeRecord {
   int32_t light;
   int32_t matrix;        ///< In Model::matrices; if present it replaces `rest`, and no track moves the node.
   uint32_t firstWeight;  ///< Where the weights of the mesh's morphs start in Model::restWeights and in a Pose.
-  uint32_t hidden;       ///< 1 if the node or one of its ancestors is hidden, else 0.
+  uint32_t hidden;       ///< 0 if it is shown at rest, else 1; or kHiddenByAncestor, if a clip may show that ancestor.
   Transform rest;        ///< Parent from node.
 };
 
@@ -93,6 +95,7 @@ enum class Semantic : uint32_t {
   Weights,     ///< A component for each influence, or for each but the first, which then has the rest of 1.
   SkinMethod,  ///< One component: a g3::SkinMethod. Without it every vertex is Linear.
   SkinPivot,   ///< Six components: SkinBlend::centre, then SkinBlend::spread.
+  EdgeScale,   ///< One component, which multiplies the toon outline's width.
 };
 
 /// How a vertex's joints combine.
@@ -189,6 +192,93 @@ struct VariantRecord {
   Name name;
 };
 
+/// A parameter that a Surface has no member for. Rows ascend by material.
+struct ParameterRecord {
+  int32_t material;
+  float value[4];
+  Parameter parameter;
+};
+
+/// Text for people or for a game's own code: the model's credit, or a node's glTF `extras` as JSON.
+struct NoteRecord {
+  int32_t node;  ///< kAbsent for the credit.
+  Name text;
+};
+
+/// What a clip can change besides a node's transform and morph weights.
+enum class Property : uint8_t {
+  NodeVisible,        ///< Of a node: 0 hides its subtree.
+  MaterialParameter,  ///< Of a material. The track's `part` is a Parameter.
+  MapOffset,          ///< Of a material. Here and in the next two, `part` is a MapRole.
+  MapRotation,        ///< A clip that has this or the next for a map has both.
+  MapScale,
+  LightColor,
+  LightIntensity,
+  LightRange,
+  LightInnerCone,
+  LightOuterCone,
+  CameraFovY,
+  CameraHalfHeight,
+  CameraAspect,
+  CameraNear,
+  CameraFar,
+  CameraOrthographic,
+};
+
+/// Numbers in one value.
+constexpr uint32_t componentsOf(Property property, uint8_t part) {
+  if (property == Property::MaterialParameter) return componentsOf(static_cast<Parameter>(part));
+  if (property == Property::MapOffset || property == Property::MapScale) return 2;
+  return property == Property::LightColor ? 3 : 1;
+}
+
+struct PropertyTrackRecord {
+  int32_t clip;
+  int32_t object;  ///< The node, material, light or camera.
+  uint32_t keyCount;
+  Stream times;
+  Stream values;
+  Property property;
+  uint8_t part;
+  Interpolation interpolation;
+};
+
+/// Offsets of uv set 0, for the vertices of a morph target.
+struct UvTargetRecord {
+  uint32_t target;  ///< In Model::targets. Rows ascend by it.
+  Stream offsets;
+};
+
+/// How the numbers of a vertex field are stored. `Snorm` and `Unorm` stand for fractions, as on a GPU.
+enum class FieldType : uint8_t { Float32, Float16, Snorm16, Unorm16, Uint16, Snorm8, Unorm8, Uint8 };
+
+constexpr uint32_t bytesOf(FieldType type) { return type == FieldType::Float32 ? 4 : type < FieldType::Snorm8 ? 2 : 1; }
+
+/// One attribute inside an interleaved vertex.
+struct VertexFieldRecord {
+  Semantic semantic;
+  uint16_t offset;  ///< Bytes from the vertex's start.
+  FieldType type;
+  uint8_t components;
+};
+
+/// A primitive's vertices as a GPU takes them, in place of its attributes. If any primitive has one, each has, at its
+/// own index.
+struct VertexArrayRecord {
+  int32_t array;
+  uint32_t stride;  ///< Bytes.
+  Range fields;
+};
+
+/// One mip level of a texture, largest first; or the whole file of an encoded one.
+struct TextureLevelRecord {
+  int32_t texture;
+  uint32_t width;
+  uint32_t height;
+  uint32_t offset;  ///< Bytes into the texture's array.
+  uint32_t bytes;
+};
+
 /// Bits of Model::conventions: how data made for another engine departs from glTF.
 inline constexpr uint32_t kLeftHanded = 1;  ///< Z is mirrored, and each triangle's corners are reversed.
 inline constexpr uint32_t kFlippedV = 2;    ///< v runs up from the bottom of the image.
@@ -226,6 +316,15 @@ struct Model {
   const uint32_t* arrayOffsets = nullptr;
   const unsigned char* blob = nullptr;
 
+  // The tables that format version 2 added.
+  Table<ParameterRecord> parameters = {};
+  Table<NoteRecord> notes = {};
+  Table<PropertyTrackRecord> propertyTracks = {};
+  Table<UvTargetRecord> uvTargets = {};
+  Table<VertexFieldRecord> vertexFields = {};
+  Table<VertexArrayRecord> vertexArrays = {};
+  Table<TextureLevelRecord> textureLevels = {};
+
   /// Null for kAbsent.
   constexpr const void* array(int32_t index) const {
     if (index == kAbsent) return nullptr;
@@ -247,6 +346,16 @@ struct Model {
       if (std::strcmp(nameOf(table[i]), name) == 0) return static_cast<int32_t>(i);
     return kAbsent;
   }
+
+  /// A node's `extras`, as JSON text. Empty if it has none.
+  constexpr const char* extrasOf(int32_t node) const {
+    for (const NoteRecord& note : notes)
+      if (note.node == node) return &names[note.text];
+    return "";
+  }
+
+  /// The copyright notice of the model's source. Empty if it had none.
+  constexpr const char* credit() const { return extrasOf(kAbsent); }
 
   /// Column-major, however it is stored.
   constexpr mat4f matrix(size_t index) const {
@@ -273,9 +382,9 @@ struct Model {
   }
 };
 
-/// Calls `visit(name, table)` for each table of a Model, in the order of their declaration and of a blob's directory.
+/// Calls `visit(name, table)` for each table of format version 1, in the order of a blob's directory.
 template <class AnyModel, class Visit>
-constexpr void forEachTable(AnyModel& model, Visit&& visit) {
+constexpr void forEachFirstTable(AnyModel& model, Visit&& visit) {
   visit("names", model.names);
   visit("links", model.links);
   visit("nodeOrder", model.nodeOrder);
@@ -298,6 +407,34 @@ constexpr void forEachTable(AnyModel& model, Visit&& visit) {
   visit("cameras", model.cameras);
   visit("lights", model.lights);
   visit("variants", model.variants);
+}
+
+/// The same for the tables that version 2 added.
+template <class AnyModel, class Visit>
+constexpr void forEachLaterTable(AnyModel& model, Visit&& visit) {
+  visit("parameters", model.parameters);
+  visit("notes", model.notes);
+  visit("propertyTracks", model.propertyTracks);
+  visit("uvTargets", model.uvTargets);
+  visit("vertexFields", model.vertexFields);
+  visit("vertexArrays", model.vertexArrays);
+  visit("textureLevels", model.textureLevels);
+}
+
+template <class AnyModel, class Visit>
+constexpr void forEachTable(AnyModel& model, Visit&& visit) {
+  forEachFirstTable(model, visit);
+  forEachLaterTable(model, visit);
+}
+
+/// The oldest format version that can hold the model. Files are written in it, so that older runtimes read what they
+/// can.
+constexpr uint32_t formatVersionOf(const Model& model) {
+  bool isLater = false;
+  forEachLaterTable(model, [&isLater](const char*, auto table) { isLater = isLater || !table.empty(); });
+  for (const MapRecord& map : model.maps) isLater = isLater || map.role > MapRole::Toon;
+  for (const TextureRecord& texture : model.textures) isLater = isLater || texture.format > PixelFormat::BC1;
+  return isLater ? 2 : 1;
 }
 
 }  // namespace meshkiln::g3

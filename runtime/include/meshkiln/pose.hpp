@@ -12,23 +12,40 @@ struct Pose {
   Transform* local;  ///< Parent from node, for each node.
   mat4f* world;      ///< World from node, for each node.
   float* weights;    ///< Morph weights; a node's start at NodeRecord::firstWeight.
+  /// For each node, 0 if it is shown. Null if no clip of the model hides or shows one.
+  uint8_t* hidden = nullptr;
 };
 
+constexpr bool animatesVisibility(const Model& model) {
+  for (const PropertyTrackRecord& track : model.propertyTracks)
+    if (track.property == Property::NodeVisible) return true;
+  return false;
+}
+
 constexpr size_t poseBytes(const Model& model) {
-  return model.nodes.size() * (sizeof(Transform) + sizeof(mat4f)) + model.restWeights.size() * sizeof(float);
+  return model.nodes.size() * (sizeof(Transform) + sizeof(mat4f)) + model.restWeights.size() * sizeof(float) +
+         (animatesVisibility(model) ? (size_t{model.nodes.size()} + 3) / 4 * 4 : 0);
 }
 
 /// Lays a pose out in poseBytes(model) bytes that are aligned for float.
 inline Pose poseIn(const Model& model, void* memory) {
   auto* local = static_cast<Transform*>(memory);
   auto* world = static_cast<mat4f*>(static_cast<void*>(local + model.nodes.size()));
-  return {local, world, static_cast<float*>(static_cast<void*>(world + model.nodes.size()))};
+  auto* weights = static_cast<float*>(static_cast<void*>(world + model.nodes.size()));
+  auto* hidden = static_cast<uint8_t*>(static_cast<void*>(weights + model.restWeights.size()));
+  return {local, world, weights, animatesVisibility(model) ? hidden : nullptr};
+}
+
+/// Whether the node, or one of its ancestors, is hidden in a pose whose `world` is up to date.
+constexpr bool isHidden(const Model& model, const Pose& pose, size_t node) {
+  return (pose.hidden != nullptr ? pose.hidden[node] : model.nodes[node].hidden) != 0;
 }
 
 /// A track at one time: the keys on either side, and how far the time lies between them.
 class TrackSample {
  public:
-  TrackSample(const Model& model, const TrackRecord& track, float seconds)
+  template <class AnyTrackRecord>
+  TrackSample(const Model& model, const AnyTrackRecord& track, float seconds)
       : TrackSample(model.view(track.times), model.view(track.values), track.keyCount, track.interpolation, seconds) {}
 
   TrackSample(const StreamView& times, const StreamView& values, uint32_t keyCount, Interpolation interpolation,
@@ -79,6 +96,8 @@ class TrackSample {
 inline void resetPose(const Model& model, const Pose& pose) {
   for (uint32_t i = 0; i < model.nodes.size(); ++i) pose.local[i] = model.nodes[i].rest;
   for (uint32_t i = 0; i < model.restWeights.size(); ++i) pose.weights[i] = model.restWeights[i];
+  for (uint32_t i = 0; pose.hidden != nullptr && i < model.nodes.size(); ++i)
+    pose.hidden[i] = static_cast<uint8_t>(model.nodes[i].hidden);
 }
 
 /// Overwrites the parts of `local` and `weights` that the clip moves. Time holds at the clip's ends.
@@ -104,6 +123,10 @@ inline void applyClip(const Model& model, const ClipRecord& clip, float seconds,
         break;
     }
   }
+  if (pose.hidden == nullptr) return;
+  for (const PropertyTrackRecord& track : model.propertyTracks)
+    if (track.property == Property::NodeVisible && &model.clips[static_cast<size_t>(track.clip)] == &clip)
+      pose.hidden[track.object] = TrackSample(model, track, seconds).number(0) != 0 ? 0 : 1;
 }
 
 /// Sets `local` and `weights` to a clip at a time, or to the rest pose if `clip` is kAbsent.
@@ -130,6 +153,8 @@ inline void updateWorld(const Model& model, const Pose& pose) {
     const mat4f local =
         node.matrix == kAbsent ? pose.local[index].matrix() : model.matrix(static_cast<size_t>(node.matrix));
     pose.world[index] = node.parent == kAbsent ? local : pose.world[node.parent] * local;
+    if (pose.hidden != nullptr && pose.hidden[index] != 1)
+      pose.hidden[index] = node.parent != kAbsent && pose.hidden[node.parent] != 0 ? kHiddenByAncestor : 0;
   }
 }
 
@@ -137,16 +162,6 @@ inline void updateWorld(const Model& model, const Pose& pose) {
 inline void evaluatePose(const Model& model, int32_t clip, float seconds, const Pose& pose) {
   sampleClip(model, clip, seconds, pose);
   updateWorld(model, pose);
-}
-
-/// The lens of a node that has a camera, at a clip's time, or at rest if `clip` is kAbsent.
-inline Lens lensAt(const Model& model, uint32_t node, int32_t clip, float seconds) {
-  Lens lens = model.cameras[static_cast<size_t>(model.nodes[node].camera)].lens;
-  if (clip == kAbsent) return lens;
-  for (const TrackRecord& track : model.tracks[model.clips[static_cast<size_t>(clip)].tracks])
-    if (track.node == node && track.target == TrackTarget::FieldOfView)
-      lens.fovY = TrackSample(model, track, seconds).number(0);
-  return lens;
 }
 
 }  // namespace meshkiln::g3

@@ -1,4 +1,4 @@
-// Static scenes as plain aggregates that can be written by hand. Members are named and ordered as in ShapoGFX;
+// Static scenes as plain aggregates that can be written by hand. Members are named as in ShapoGFX;
 // those with which a generated header leads on to its Model come last.
 #pragma once
 
@@ -53,6 +53,8 @@ inline constexpr uint32_t TEXTURE = 1;
 inline constexpr uint32_t ENV_MAP = 2;  ///< The texture is looked up by the view-space normal.
 inline constexpr uint32_t DOUBLE_SIDED = 4;
 inline constexpr uint32_t VERTEX_COLOR = 8;
+/// The material's and its vertices' colours are sRGB levels, as ShapoGFX's are, and not linear light.
+inline constexpr uint32_t DISPLAY_COLORS = 1u << 31;
 }  // namespace MaterialFlags
 
 struct Material {
@@ -160,7 +162,10 @@ int forEachElement(const Primitive& primitive, Visit&& visit) {
   for (uint32_t first = 0; first + size <= end; first += advance) {
     uint32_t at[3] = {first, first + 1 == count ? 0 : first + 1, first + 2};
     if (type == PrimitiveType::TRIANGLE_FAN) at[0] = 0;
-    if (type == PrimitiveType::TRIANGLE_STRIP && first % 2 == 1) at[0] = first + 1, at[1] = first;
+    if (type == PrimitiveType::TRIANGLE_STRIP && first % 2 == 1) {
+      at[0] = first + 1;
+      at[1] = first;
+    }
     uint16_t corners[3] = {};
     bool inRange = true;
     for (uint32_t i = 0; i < size; ++i) {

@@ -1,6 +1,8 @@
 // Walks static scenes with a matrix stack, for any drawing back end.
 #pragma once
 
+#include <type_traits>
+
 #include "meshkiln/scene.hpp"
 
 namespace meshkiln::g3 {
@@ -8,11 +10,14 @@ namespace meshkiln::g3 {
 inline constexpr int kStackDepth = 16;
 
 /// The destructor is not virtual, because a virtual one would link operator delete and with it the heap.
-class NodeVisitor {
+template <class AnyNode>
+class VisitorOf {
  public:
   /// Called before a node is drawn, with a copy of its transform to edit. False hides the node and its subtree.
-  virtual bool onNode(const Node& /*node*/, mat4f& /*local*/) { return true; }
+  virtual bool onNode(const AnyNode& /*node*/, mat4f& /*local*/) { return true; }
 };
+
+using NodeVisitor = VisitorOf<Node>;
 
 /// Counted since beginScene().
 struct Stats {
@@ -24,12 +29,13 @@ struct Stats {
 /// What a back end is asked to draw. It gets the elements from forEachElement(), which leaves the bad ones out.
 struct DrawCall {
   const Primitive& primitive;
-  const Material* material;  ///< Null if neither the primitive nor setMaterial() gives one.
+  const Material* material;  ///< Null if neither the primitive nor setMaterial() gives one. It lasts for the call.
   const mat4f& matrix;       ///< The current matrix.
-  const Node* node;          ///< Null outside putNode().
+  const Node* node;          ///< Null outside putNode(), and for ShapoGFX's nodes.
 };
 
 /// `Backend` derives from this class and has a `drawPrimitive(const DrawCall&)` that this class may call.
+/// Each call takes the types of scene.hpp, or those of compat/, whose members lie in ShapoGFX's order.
 template <class Backend>
 class SceneWalker {
  public:
@@ -56,7 +62,11 @@ class SceneWalker {
   }
 
   /// For primitives that have none. The material is not copied.
-  void setMaterial(const Material& material) { state_.material = &material; }
+  template <class AnyMaterial = Material>
+  void setMaterial(const AnyMaterial& material) {
+    state_.material = &material;
+    state_.readMaterial = [](const void* set) -> Material { return *static_cast<const AnyMaterial*>(set); };
+  }
 
   /// Saves the matrix and the material. False, with nothing saved, if the stack is full.
   bool pushState() {
@@ -69,44 +79,65 @@ class SceneWalker {
     if (depth_ > 0) state_ = stack_[--depth_];
   }
 
-  void putPrimitive(const Primitive& primitive) {
+  template <class AnyPrimitive = Primitive>
+  void putPrimitive(const AnyPrimitive& given) {
+    Primitive primitive{given.type, given.vertexBuffer, given.indexCount, given.indices, nullptr};
     int elements = 0;
     stats_.badIndices += forEachElement(primitive, [&elements](const uint16_t*) { ++elements; });
     if (elements == 0) return;
     if (topologyOf(primitive.type) == Topology::Triangles) stats_.triCount += elements;
-    const Material* material = primitive.material != nullptr ? primitive.material : state_.material;
-    static_cast<Backend*>(this)->drawPrimitive(DrawCall{primitive, material, state_.matrix, state_.node});
+    Material material{};
+    if (given.material != nullptr) {
+      material = *given.material;
+      primitive.material = &material;
+    } else if (state_.material != nullptr) {
+      material = state_.readMaterial(state_.material);
+    }
+    const bool hasMaterial = given.material != nullptr || state_.material != nullptr;
+    static_cast<Backend*>(this)->drawPrimitive(
+        DrawCall{primitive, hasMaterial ? &material : nullptr, state_.matrix, state_.node});
   }
 
-  void putMesh(const Mesh& mesh) {
+  template <class AnyMesh = Mesh>
+  void putMesh(const AnyMesh& mesh) {
     for (uint32_t i = 0; i < mesh.primitiveCount; ++i) putPrimitive(mesh.primitives[i]);
   }
 
-  void putNode(const Node& node, NodeVisitor* visitor = nullptr) {
+  template <class AnyNode = Node>
+  void putNode(const AnyNode& node, VisitorOf<std::remove_cv_t<AnyNode>>* visitor = nullptr) {
     if (!pushState()) {
       ++stats_.nodesDropped;
       return;
     }
-    mat4f local = transformOf(node);
+    mat4f local = node.transform;
+    state_.node = nullptr;
+    if constexpr (std::is_same_v<AnyNode, Node>) {
+      local = transformOf(node);
+      state_.node = &node;
+    }
     if (visitor == nullptr || visitor->onNode(node, local)) {
       transform(local);
-      state_.node = &node;
       if (node.mesh != nullptr) putMesh(*node.mesh);
       putNodes(node.children, node.childCount, visitor);
     }
     popState();
   }
 
-  void putScene(const Scene& scene, NodeVisitor* visitor = nullptr) { putNodes(scene.roots, scene.rootCount, visitor); }
+  template <class AnyScene = Scene>
+  void putScene(const AnyScene& scene, VisitorOf<std::decay_t<decltype(**AnyScene::roots)>>* visitor = nullptr) {
+    putNodes(scene.roots, scene.rootCount, visitor);
+  }
 
  private:
   struct State {
     mat4f matrix = mat4f::identity();
-    const Material* material = nullptr;
+    const void* material = nullptr;
+    Material (*readMaterial)(const void*) = nullptr;
     const Node* node = nullptr;
   };
 
-  void putNodes(const Node* const* nodes, uint32_t count, NodeVisitor* visitor) {
+  template <class AnyNode>
+  void putNodes(const AnyNode* const* nodes, uint32_t count, VisitorOf<AnyNode>* visitor) {
     for (uint32_t i = 0; i < count; ++i)
       if (nodes[i] != nullptr) putNode(*nodes[i], visitor);
   }

@@ -24,6 +24,7 @@ enum class Encoding : uint8_t {
 
 inline constexpr int kPackedWidthBits = 5;
 inline constexpr uint32_t kPackedWidthMask = (1u << kPackedWidthBits) - 1;
+inline constexpr uint32_t kWidestPackedField = 25;  ///< So that one 32-bit load holds a field at any bit.
 
 /// Where an array lies and how it is encoded. Its owner knows the number of elements.
 struct Stream {
@@ -57,6 +58,61 @@ struct StreamView {
   vec3f vec3(size_t element) const { return {number(element, 0), number(element, 1), number(element, 2)}; }
   vec4f vec4(size_t element) const {
     return {number(element, 0), number(element, 1), number(element, 2), number(element, 3)};
+  }
+
+  /// Calls `take(i, component, integer)` for every number of `count` elements, of which i counts from 0 at `first`.
+  /// It costs a fraction of integer() for each. Not for Float32 streams.
+  template <class Take>
+  void forEachInteger(uint32_t first, uint32_t count, Take&& take) const {
+    const uint32_t components = layout.components;
+    if (layout.encoding != Encoding::Packed) {
+      for (uint32_t c = 0; c < components; ++c) {
+        size_t at = size_t{first} * components + c;
+        if (layout.encoding == Encoding::Uint16) {
+          for (uint32_t i = 0; i < count; ++i, at += components) take(i, c, uint32_t{load<uint16_t>(at)});
+        } else {
+          for (uint32_t i = 0; i < count; ++i, at += components) take(i, c, load<uint32_t>(at));
+        }
+      }
+      return;
+    }
+    for (uint32_t done = 0; done < count;) {
+      const uint32_t element = first + done, inBlock = element & ((1u << layout.blockShift) - 1);
+      const uint32_t left = (1u << layout.blockShift) - inBlock, end = count - done < left ? count : done + left;
+      const size_t entry = size_t{element >> layout.blockShift} * (components + 1);
+      uint32_t elementBits = 0;
+      for (uint32_t c = 0; c < components; ++c) elementBits += load<uint32_t>(entry + 1 + c) & kPackedWidthMask;
+      // A load starts so far before a field that it ends in the field's last byte, and so never past the array.
+      uint32_t loadBit = load<uint32_t>(entry) + inBlock * elementBits - kWidestPackedField;
+      const auto* bytes = static_cast<const unsigned char*>(data);
+      for (uint32_t c = 0; c < components; ++c) {
+        const uint32_t width = load<uint32_t>(entry + 1 + c) & kPackedWidthMask, mask = (1u << width) - 1;
+        const auto base = static_cast<uint32_t>(load<int32_t>(entry + 1 + c) >> kPackedWidthBits);
+        loadBit += width;
+        for (uint32_t i = done, bit = loadBit; i < end; ++i, bit += elementBits) {
+          uint32_t word;
+          std::memcpy(&word, bytes + bit / 8, sizeof word);
+          take(i, c, base + ((word >> (bit % 8 + (kWidestPackedField - width))) & mask));
+        }
+      }
+      done = end;
+    }
+  }
+
+  /// Copies the numbers of `count` elements to `out`, each element `stride` numbers after the one before.
+  void readNumbers(uint32_t first, uint32_t count, float* out, size_t stride) const {
+    const size_t components = layout.components;
+    if (layout.encoding != Encoding::Float32) {
+      forEachInteger(first, count, [out, stride, step = layout.step](uint32_t i, uint32_t c, uint32_t value) {
+        out[i * stride + c] = static_cast<float>(static_cast<int32_t>(value)) * step;
+      });
+    } else if (stride == components) {
+      std::memcpy(out, static_cast<const char*>(data) + first * components * sizeof(float),
+                  count * components * sizeof(float));
+    } else {
+      for (size_t i = 0; i < count; ++i)
+        for (size_t c = 0; c < components; ++c) out[i * stride + c] = load<float>((first + i) * components + c);
+    }
   }
 
   /// The `index`th value of the array, taken as an array of T.

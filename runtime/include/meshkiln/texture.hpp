@@ -1,6 +1,7 @@
 // Images in the formats that microcontrollers draw from, and one reader for all of them.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -17,8 +18,13 @@ enum class PixelFormat : uint8_t {
   RGB444,          ///< Two pixels in three bytes, high nibble first.
   GRAY1,           ///< Eight pixels in a byte, high bit first.
   BC1,             ///< 4x4 pixels in eight bytes (DXT1), without alpha.
+  BC3,             ///< 4x4 pixels in sixteen bytes (DXT5): a ramp of alpha, then BC1's colours.
+  BC5,             ///< 4x4 pixels in sixteen bytes: ramps of red and green, which are a unit normal's x and y.
+  ENCODED,         ///< A PNG, JPEG, WebP or KTX2 file, for a decoder of the caller's.
   RGB565BE = RGB565_SWAPPED,
 };
+
+constexpr bool hasBlocks(PixelFormat format) { return format >= PixelFormat::BC1 && format <= PixelFormat::BC5; }
 
 /// Straight alpha.
 struct Rgba8 {
@@ -29,7 +35,7 @@ struct Texture {
   PixelFormat format;
   int32_t width;
   int32_t height;
-  uint32_t stride;     ///< Bytes from one row to the next; for BC1, from one row of blocks to the next.
+  uint32_t stride;     ///< Bytes from one row to the next; with blocks, from one row of them to the next.
   const void* pixels;  ///< Top row first.
 };
 
@@ -45,13 +51,18 @@ constexpr uint32_t minStride(PixelFormat format, uint32_t width) {
       return (width + 7) / 8;
     case PixelFormat::BC1:
       return (width + 3) / 4 * 8;
+    case PixelFormat::BC3:
+    case PixelFormat::BC5:
+      return (width + 3) / 4 * 16;
+    case PixelFormat::ENCODED:
+      return 0;
     default:
       return width * 2;
   }
 }
 
 constexpr uint64_t textureBytes(PixelFormat format, uint32_t width, uint32_t height) {
-  return uint64_t{minStride(format, width)} * (format == PixelFormat::BC1 ? (height + 3) / 4 : height);
+  return uint64_t{minStride(format, width)} * (hasBlocks(format) ? (height + 3) / 4 : height);
 }
 
 namespace detail {
@@ -72,11 +83,13 @@ inline uint32_t loadWord(const uint8_t* bytes) {
   return word;
 }
 
-inline Rgba8 fromBc1(const uint8_t* block, int x, int y) {
+/// The colours of BC1 and BC3. Only the first has blocks of three colours and black.
+inline Rgba8 blockColor(PixelFormat format, const uint8_t* block, int x, int y) {
   const uint32_t first = block[0] + block[1] * 256u, second = block[2] + block[3] * 256u;
   const int selector = (block[4 + y] >> (2 * x)) & 3;
-  if (first <= second && selector == 3) return {0, 0, 0, 255};
-  const int sixths = selector < 2 ? selector * 6 : first > second ? (selector - 1) * 2 : 3;
+  const bool hasFour = first > second || format == PixelFormat::BC3;
+  if (!hasFour && selector == 3) return {0, 0, 0, 255};
+  const int sixths = selector < 2 ? selector * 6 : hasFour ? (selector - 1) * 2 : 3;
   const auto mix = [sixths](int from, int to) {
     return static_cast<uint8_t>((from * (6 - sixths) + to * sixths + 3) / 6);
   };
@@ -84,13 +97,29 @@ inline Rgba8 fromBc1(const uint8_t* block, int x, int y) {
   return {mix(a.r, b.r), mix(a.g, b.g), mix(a.b, b.b), 255};
 }
 
+/// One channel of BC3, BC4 or BC5.
+inline uint8_t blockRamp(const uint8_t* block, int x, int y) {
+  const uint8_t* half = block + 2 + y / 2 * 3;
+  const int selector = ((half[0] | half[1] << 8 | half[2] << 16) >> 3 * (y % 2 * 4 + x)) & 7;
+  const int steps = block[0] > block[1] ? 7 : 5;
+  if (selector < 2) return block[selector];
+  if (selector > steps) return selector == 6 ? 0 : 255;
+  return static_cast<uint8_t>((block[0] * (steps + 1 - selector) + block[1] * (selector - 1) + steps / 2) / steps);
+}
+
+inline Rgba8 withNormalZ(uint8_t red, uint8_t green) {
+  const float x = static_cast<float>(red) / 127.5f - 1, y = static_cast<float>(green) / 127.5f - 1;
+  const float rest = 1 - x * x - y * y;
+  return {red, green, static_cast<uint8_t>(128 + 127.5f * std::sqrt(rest > 0 ? rest : 0)), 255};
+}
+
 }  // namespace detail
 
-/// The pixel in column `x` and row `y`, both of which must lie inside the texture.
+/// The pixel in column `x` and row `y`, both of which must lie inside the texture. An encoded one is white.
 inline Rgba8 texel(const Texture& texture, int x, int y) {
   using detail::channel;
   using detail::loadWord;
-  const auto rowIndex = static_cast<size_t>(texture.format == PixelFormat::BC1 ? y / 4 : y);
+  const auto rowIndex = static_cast<size_t>(hasBlocks(texture.format) ? y / 4 : y);
   const uint8_t* row = static_cast<const uint8_t*>(texture.pixels) + rowIndex * texture.stride;
   switch (texture.format) {
     case PixelFormat::RGBA8888:
@@ -114,9 +143,19 @@ inline Rgba8 texel(const Texture& texture, int x, int y) {
       return {level, level, level, 255};
     }
     case PixelFormat::BC1:
-      return detail::fromBc1(row + x / 4 * 8, x % 4, y % 4);
+      return detail::blockColor(texture.format, row + x / 4 * 8, x % 4, y % 4);
+    case PixelFormat::BC3: {
+      Rgba8 color = detail::blockColor(texture.format, row + x / 4 * 16 + 8, x % 4, y % 4);
+      color.a = detail::blockRamp(row + x / 4 * 16, x % 4, y % 4);
+      return color;
+    }
+    case PixelFormat::BC5:
+      return detail::withNormalZ(detail::blockRamp(row + x / 4 * 16, x % 4, y % 4),
+                                 detail::blockRamp(row + x / 4 * 16 + 8, x % 4, y % 4));
+    case PixelFormat::ENCODED:
+      break;
   }
-  return {};
+  return {255, 255, 255, 255};
 }
 
 }  // namespace meshkiln::g3

@@ -74,9 +74,12 @@ class BlobChecker {
     size_t word = 0;
     for (uint64_t first = 0; first < count; first += blockSize) {
       uint64_t end = view.load<uint32_t>(word++);
-      for (uint32_t c = 0; c < stream.components; ++c)
-        end +=
-            (view.load<uint32_t>(word++) & kPackedWidthMask) * (count - first < blockSize ? count - first : blockSize);
+      if (end < 32) return false;  // The directory comes first, and readers load the word before a field.
+      for (uint32_t c = 0; c < stream.components; ++c) {
+        const uint32_t width = view.load<uint32_t>(word++) & kPackedWidthMask;
+        if (width > kWidestPackedField) return false;
+        end += width * (count - first < blockSize ? count - first : blockSize);
+      }
       if (end > bytes * 8 || end > UINT32_MAX) return false;
     }
     return true;
@@ -122,6 +125,8 @@ class BlobChecker {
         return has(2, 2);
       case Semantic::Color:
         return has(4, 4);
+      case Semantic::EdgeScale:
+        return has(1, 1);
       case Semantic::SkinPivot:
         return has(6, 6);
       case Semantic::Joints:
@@ -149,7 +154,8 @@ class BlobChecker {
     const uint32_t joints = attributeOf(model_, primitive, Semantic::Joints).layout.components;
     const uint32_t weights = attributeOf(model_, primitive, Semantic::Weights).layout.components;
     return (weights == joints || weights + 1 == joints) &&
-           (primitive.vertexCount == 0 || attributeOf(model_, primitive, Semantic::Position));
+           (primitive.vertexCount == 0 || !model_.vertexArrays.empty() ||
+            attributeOf(model_, primitive, Semantic::Position));
   }
 
   bool sound(const PrimitiveRecord& primitive) {
@@ -197,16 +203,63 @@ class BlobChecker {
   }
 
   bool sound(const TrackRecord& track) {
-    if (track.node >= model_.nodes.size() || track.keyCount == 0 || track.target > TrackTarget::FieldOfView ||
-        track.interpolation > Interpolation::Cubic)
-      return false;
+    if (track.node >= model_.nodes.size() || track.target > TrackTarget::FieldOfView) return false;
     uint32_t width = track.target == TrackTarget::Rotation ? 4 : track.target == TrackTarget::FieldOfView ? 1 : 3;
     if (track.target == TrackTarget::MorphWeights) {
       const int32_t mesh = model_.nodes[track.node].mesh;
       width = mesh == kAbsent ? 0 : model_.meshes[static_cast<size_t>(mesh)].morphs.count;
     }
+    return holdsKeys(track, width);
+  }
+
+  template <class Track>
+  bool holdsKeys(const Track& track, uint32_t width) {
+    if (track.keyCount == 0 || track.interpolation > Interpolation::Cubic) return false;
     return holds(track.times, track.keyCount, 1) &&
            holds(track.values, uint64_t{track.keyCount} * (track.interpolation == Interpolation::Cubic ? 3 : 1), width);
+  }
+
+  bool sound(const PropertyTrackRecord& track) {
+    const Property property = track.property;
+    const uint32_t objects = property == Property::NodeVisible      ? model_.nodes.size()
+                             : property <= Property::MapScale       ? model_.materials.size()
+                             : property <= Property::LightOuterCone ? model_.lights.size()
+                                                                    : model_.cameras.size();
+    return property <= Property::CameraOrthographic && static_cast<uint32_t>(track.clip) < model_.clips.size() &&
+           static_cast<uint32_t>(track.object) < objects &&
+           track.part < (property == Property::MaterialParameter ? kParameterCount : kMapRoleCount) &&
+           holdsKeys(track, componentsOf(property, track.part));
+  }
+
+  bool sound(const ParameterRecord& record) const {
+    return static_cast<uint32_t>(record.material) < model_.materials.size() &&
+           static_cast<int>(record.parameter) < kParameterCount;
+  }
+
+  bool sound(const NoteRecord& note) { return optionalIn(note.node, model_.nodes) && named(note.text); }
+
+  bool sound(const UvTargetRecord& record) {
+    return record.target < model_.targets.size() && holds(record.offsets, model_.targets[record.target].count, 2);
+  }
+
+  static bool sound(const VertexFieldRecord& field) {
+    return field.type <= FieldType::Uint8 && field.components >= 1 && field.components <= 4;
+  }
+
+  bool sound(const VertexArrayRecord& record) {
+    const uint64_t count = model_.primitives[static_cast<size_t>(&record - model_.vertexArrays.begin())].vertexCount;
+    if (!within(record.fields, model_.vertexFields) || record.stride == 0) return false;
+    for (const VertexFieldRecord& field : model_.vertexFields[record.fields])
+      if (!spend(1 + 4 * count) || field.offset + field.components * bytesOf(field.type) > record.stride) return false;
+    return count * record.stride <= arrayBytes(record.array);
+  }
+
+  bool sound(const TextureLevelRecord& level) const {
+    if (static_cast<uint32_t>(level.texture) >= model_.textures.size()) return false;
+    const TextureRecord& texture = model_.textures[static_cast<size_t>(level.texture)];
+    return level.width <= texture.width && level.height <= texture.height &&
+           textureBytes(texture.format, level.width, level.height) <= level.bytes &&
+           uint64_t{level.offset} + level.bytes <= arrayBytes(texture.array);
   }
 
   bool sound(const MaterialRecord& material) {
@@ -224,8 +277,8 @@ class BlobChecker {
   }
 
   bool sound(const TextureRecord& texture) {
-    return named(texture.name) && texture.format <= PixelFormat::BC1 && texture.width - 1 < 65536 &&
-           texture.height - 1 < 65536 &&
+    return named(texture.name) && texture.format <= PixelFormat::ENCODED && arrayBytes(texture.array) > 0 &&
+           texture.width - 1 < 65536 && texture.height - 1 < 65536 &&
            textureBytes(texture.format, texture.width, texture.height) <= arrayBytes(texture.array) &&
            spend(uint64_t{texture.width} * texture.height);
   }
