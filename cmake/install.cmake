@@ -14,7 +14,7 @@ install(EXPORT meshkiln-renderer-targets NAMESPACE meshkiln:: DESTINATION ${pack
 
 install(TARGETS meshkiln-assimp DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/meshkiln)
 install(FILES ${PROJECT_BINARY_DIR}/gltf2cpp TYPE BIN)
-install(DIRECTORY runtime/include/ renderer/include/ TYPE INCLUDE)
+install(DIRECTORY runtime/include/ base/include/ renderer/include/ TYPE INCLUDE)
 install(DIRECTORY compat DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meshkiln)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/meshkiln)
 

@@ -27,7 +27,7 @@ function(meshkiln_use_highway target)
   target_link_libraries(${target} PRIVATE hwy::hwy)
   # Kernels keep vectors in structs, which rules out the sets whose width is not known when compiling.
   set(disabled_sets "HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
-  if(MESHKILN_SANITIZE)
+  if(MESHKILN_SANITIZE OR MESHKILN_QUICK)
     # Instrumented kernels are slow to compile, and all sets share one source.
     string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")
   endif()
@@ -54,11 +54,15 @@ function(meshkiln_add_folders target)
   endforeach()
 endfunction()
 
-# As meshkiln_add_folders, for the current source folder and every folder below it.
+# As meshkiln_add_folders, for the current source folder and every folder below it, but for those named after EXCEPT.
 function(meshkiln_add_tree target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXCEPT)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(TRANSFORM sources PREPEND "./")
   list(TRANSFORM sources REPLACE "/[^/]*$" "")
   list(REMOVE_DUPLICATES sources)
+  foreach(folder IN LISTS arg_EXCEPT)
+    list(REMOVE_ITEM sources ./${folder})
+  endforeach()
   meshkiln_add_folders(${target} ${sources})
 endfunction()

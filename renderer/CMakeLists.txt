@@ -5,6 +5,7 @@ add_library(meshkiln::renderer ALIAS meshkiln_renderer)
 meshkiln_configure(meshkiln_renderer)
 meshkiln_add_tree(meshkiln_renderer)
 target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                                    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/base/include>
                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
                            PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE TBB::tbb)
@@ -18,6 +19,9 @@ if(MESHKILN_SANITIZE)
   # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
   set_source_files_properties(shading/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+if(MESHKILN_QUICK)
+  target_compile_options(meshkiln_renderer PRIVATE -O2)
 endif()
 if(MESHKILN_SANITIZE MATCHES address)
   # These checks would land on every vector that is passed to a function, and cost more than all the others.

@@ -1,13 +1,11 @@
-find_package(PkgConfig REQUIRED)
-find_package(TinyGLTF REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # `make_samples samples` writes the two models again.
 add_executable(make_samples)
 meshkiln_configure(make_samples)
 meshkiln_add_folders(make_samples make)
 target_compile_options(make_samples PRIVATE -O0)
-target_link_libraries(make_samples PRIVATE meshkiln_pipeline TinyGLTF::TinyGLTF PkgConfig::stb)
+target_link_libraries(make_samples PRIVATE meshkiln_pipeline)
+meshkiln_use_libraries(make_samples STATIC)
 
 meshkiln_add_model(windmill MODEL windmill.glb)
 add_executable(spin_windmill spin_windmill.cpp)

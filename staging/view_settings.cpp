@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "tasks/options/color.hpp"
-#include "base/image/radiance.hpp"
+#include <algorithm>
+#include <tuple>
+
 #include "meshkiln/diagnostic.hpp"
 #include "pipeline/import/common/side_files.hpp"
+#include "staging/panorama.hpp"
+#include "tasks/options/color.hpp"
 
 namespace meshkiln {
 namespace {

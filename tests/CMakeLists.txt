@@ -7,7 +7,7 @@ meshkiln_add_folders(meshkiln_test_support support)
 target_compile_definitions(meshkiln_test_support PRIVATE MESHKILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                          MESHKILN_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_compile_options(meshkiln_test_support PRIVATE -O0)
-target_link_libraries(meshkiln_test_support PUBLIC meshkiln_batch GTest::gmock GTest::gtest_main)
+target_link_libraries(meshkiln_test_support PUBLIC meshkiln_tasks GTest::gmock GTest::gtest_main)
 
 # One program, with a unit for each folder that holds *_test.cpp files. Unoptimised, as compiling them is the cost.
 file(GLOB_RECURSE test_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
@@ -20,6 +20,7 @@ meshkiln_precompile(meshkiln_tests <gmock/gmock.h>)
 meshkiln_add_folders(meshkiln_tests ${test_folders})
 target_compile_options(meshkiln_tests PRIVATE -O0)
 target_link_libraries(meshkiln_tests PRIVATE meshkiln_test_support)
+meshkiln_use_libraries(meshkiln_tests STATIC)
 add_dependencies(meshkiln_tests meshkiln spin_windmill)
 
 meshkiln_add_model(fresh MODEL fixtures/version1/frozen.mkb)

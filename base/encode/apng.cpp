@@ -18,9 +18,9 @@ class ApngSink : public FrameSink {
     file_.write(start);
   }
 
-  std::string encode(const render::Image& image) const override { return compressPngRows(image, false); }
+  std::string encode(const Plane<Rgba8>& image) const override { return compressPngRows(image, false); }
 
-  void append(const render::Image&, const std::string& rows) override {
+  void append(const Plane<Rgba8>&, const std::string& rows) override {
     const bool first = sequence_ == 0;
     std::string chunks;
     appendPngChunk(chunks, "fcTL", frameControl());

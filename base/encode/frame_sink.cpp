@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -21,7 +22,7 @@ class RawSink : public FrameSink {
       fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);  // A frame then takes a sixteenth of the context switches.
   }
 
-  void append(const render::Image& image, const std::string&) override {
+  void append(const Plane<Rgba8>& image, const std::string&) override {
     if (file_)
       file_->write(asText(image.bytes()));
     else

@@ -4,8 +4,9 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 
-#include "meshkiln/renderer/image.hpp"
+#include "meshkiln/plane.hpp"
 
 namespace meshkiln {
 
@@ -43,10 +44,10 @@ class FrameSink {
   virtual ~FrameSink() = default;
 
   /// The work on a frame that needs no order. Several threads may call it at once.
-  virtual std::string encode(const render::Image&) const { return {}; }
+  virtual std::string encode(const Plane<Rgba8>&) const { return {}; }
 
   /// Takes each frame in order, with what encode() made of it.
-  virtual void append(const render::Image& image, const std::string& encoded) = 0;
+  virtual void append(const Plane<Rgba8>& image, const std::string& encoded) = 0;
 
   virtual void finish() = 0;
 };
@@ -61,6 +62,6 @@ std::unique_ptr<FrameSink> makeSheetSink(const SinkSettings& settings);
 std::unique_ptr<FrameSink> makeVideoSink(FrameFormat format, const SinkSettings& settings);
 
 /// A still WebP.
-std::string encodeWebp(const render::Image& image, int quality);
+std::string encodeWebp(const Plane<Rgba8>& image, int quality);
 
 }  // namespace meshkiln

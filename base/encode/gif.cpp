@@ -3,8 +3,8 @@
 
 #include "base/encode/frame_sink.hpp"
 #include "base/encode/palette.hpp"
-#include "meshkiln/diagnostic.hpp"
 #include "base/file/output_file.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 namespace {
@@ -25,9 +25,9 @@ class GifSink : public FrameSink {
     check(EGifPutExtensionTrailer(gif_.get()));
   }
 
-  std::string encode(const render::Image& image) const override { return reduceToPalette(image); }
+  std::string encode(const Plane<Rgba8>& image) const override { return reduceToPalette(image); }
 
-  void append(const render::Image& image, const std::string& encoded) override {
+  void append(const Plane<Rgba8>& image, const std::string& encoded) override {
     const GraphicsControlBlock control{DISPOSE_BACKGROUND, false,
                                        settings_.ticksBefore(count_ + 1, 100) - settings_.ticksBefore(count_, 100),
                                        kTransparentIndex};

@@ -44,10 +44,10 @@ struct ColorBox {
   }
 };
 
-std::vector<ColorCell> countColors(const render::Image& image) {
+std::vector<ColorCell> countColors(const Plane<Rgba8>& image) {
   std::vector<uint32_t> places(size_t{1} << 3 * kCellBits);
   std::vector<ColorCell> cells;
-  for (const render::Rgba8 pixel : image.pixels) {
+  for (const Rgba8 pixel : image.pixels) {
     if (pixel.a < 128) continue;
     const Rgb color{pixel.r, pixel.g, pixel.b};
     uint32_t& place = places[cellOf(color)];
@@ -87,7 +87,7 @@ int squaredDistance(const Rgb& a, const Rgb& b) {
 
 }  // namespace
 
-std::string reduceToPalette(const render::Image& image) {
+std::string reduceToPalette(const Plane<Rgba8>& image) {
   const std::vector<Rgb> palette = choosePalette(countColors(image));
   std::string result;
   for (const Rgb& color : palette) result.append(color.begin(), color.end());
@@ -105,7 +105,7 @@ std::string reduceToPalette(const render::Image& image) {
   constexpr int kBayer[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
-      const render::Rgba8 pixel = image.at(x, y);
+      const Rgba8 pixel = image.at(x, y);
       Rgb color{pixel.r, pixel.g, pixel.b};
       int index = pixel.a < 128 ? kTransparentIndex : nearest(color);
       // A colour that the palette has, such as the background's, stays flat.

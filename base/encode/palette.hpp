@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "meshkiln/renderer/image.hpp"
+#include "meshkiln/plane.hpp"
 
 namespace meshkiln {
 
@@ -11,6 +11,6 @@ inline constexpr int kTransparentIndex = 255;
 
 /// kPaletteBytes of RGB, then an index for each pixel. Pixels less than half opaque get kTransparentIndex.
 /// The dither is ordered, so it does not crawl from frame to frame.
-std::string reduceToPalette(const render::Image& image);
+std::string reduceToPalette(const Plane<Rgba8>& image);
 
 }  // namespace meshkiln

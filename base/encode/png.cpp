@@ -4,6 +4,8 @@
 #include <isa-l/igzip_lib.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <memory>
 #include <stdexcept>
@@ -78,7 +80,7 @@ class StripCompressor {
 
   isal_zstream stream_;
   alignas(64) uint8_t levelBuffer_[ISAL_DEF_LVL1_DEFAULT];
-  render::Buffer<uint8_t> filtered_, packed_;
+  Buffer<uint8_t> filtered_, packed_;
   Strip repeat_;  ///< Rows that each equal the one above filter to the same bytes, whatever they show.
   std::pair<size_t, size_t> repeatShape_;
 };
@@ -131,15 +133,15 @@ std::string pngHeader(int width, int height, bool gray16) {
   return file;
 }
 
-std::string compressPngRows(const render::Image& image, bool gray16) {
+std::string compressPngRows(const Plane<Rgba8>& image, bool gray16) {
   const auto width = static_cast<size_t>(image.width);
   if (!gray16) return compressRows(image.bytes(), width, 4);
-  render::Buffer<uint8_t> grays(2 * image.pixels.size());
+  Buffer<uint8_t> grays(2 * image.pixels.size());
   for (size_t i = 0; i < image.pixels.size(); ++i) std::memcpy(&grays[2 * i], &image.pixels[i], 2);
   return compressRows(grays, width, 2);
 }
 
-std::string encodePng(const render::Image& image, bool gray16) {
+std::string encodePng(const Plane<Rgba8>& image, bool gray16) {
   std::string file = pngHeader(image.width, image.height, gray16);
   appendPngChunk(file, "IDAT", compressPngRows(image, gray16));
   appendPngChunk(file, "IEND", {});

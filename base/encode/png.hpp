@@ -4,12 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "meshkiln/renderer/image.hpp"
+#include "meshkiln/plane.hpp"
 
 namespace meshkiln {
 
 /// With `gray16`, red and green are the high and low bytes of a grey, and blue and alpha are dropped.
-std::string encodePng(const render::Image& image, bool gray16 = false);
+std::string encodePng(const Plane<Rgba8>& image, bool gray16 = false);
 
 // The parts of a PNG file, which an animated one shares.
 
@@ -17,7 +17,7 @@ std::string encodePng(const render::Image& image, bool gray16 = false);
 std::string pngHeader(int width, int height, bool gray16);
 
 /// The contents of an IDAT chunk.
-std::string compressPngRows(const render::Image& image, bool gray16);
+std::string compressPngRows(const Plane<Rgba8>& image, bool gray16);
 
 void appendPngChunk(std::string& file, std::string_view type, std::string_view contents);
 void appendBigEndian(std::string& bytes, uint32_t value, int size = 4);

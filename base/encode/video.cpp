@@ -5,12 +5,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <csignal>
 
 #include "base/encode/frame_sink.hpp"
-#include "meshkiln/diagnostic.hpp"
 #include "base/file/input_file.hpp"
 #include "base/file/output_file.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 namespace {
@@ -67,7 +69,7 @@ class VideoSink : public FrameSink {
     waitForSuccess();
   }
 
-  void append(const render::Image& image, const std::string&) override {
+  void append(const Plane<Rgba8>& image, const std::string&) override {
     writeAll(input_, asText(image.bytes()), "ffmpeg for " + name_);
   }
 

@@ -3,10 +3,12 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
+#include <algorithm>
+
 #include "base/encode/frame_sink.hpp"
-#include "meshkiln/diagnostic.hpp"
 #include "base/file/input_file.hpp"
 #include "base/file/output_file.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 namespace {
@@ -21,9 +23,9 @@ class WebpSink : public FrameSink {
       throw callError(fmt::format("WebP holds at most {} pixels a side", WEBP_MAX_DIMENSION));
   }
 
-  std::string encode(const render::Image& image) const override { return encodeWebp(image, settings_.quality); }
+  std::string encode(const Plane<Rgba8>& image) const override { return encodeWebp(image, settings_.quality); }
 
-  void append(const render::Image&, const std::string& encoded) override {
+  void append(const Plane<Rgba8>&, const std::string& encoded) override {
     const WebPMuxFrameInfo frame{
         .bitstream = {asBytes(encoded).data(), encoded.size()},
         .duration = settings_.ticksBefore(count_ + 1, 1000) - settings_.ticksBefore(count_, 1000),
@@ -57,7 +59,7 @@ class WebpSink : public FrameSink {
 
 }  // namespace
 
-std::string encodeWebp(const render::Image& image, int quality) {
+std::string encodeWebp(const Plane<Rgba8>& image, int quality) {
   uint8_t* bytes = nullptr;
   const uint8_t* pixels = image.bytes().data();
   const size_t size =

@@ -1,8 +1,9 @@
 // Encoded images to pixels.
 #pragma once
 
-#include "pipeline/document/document.hpp"
 #include "base/file/input_file.hpp"
+#include "meshkiln/plane.hpp"
+#include "pipeline/document/document.hpp"
 
 namespace meshkiln {
 

@@ -1,14 +1,14 @@
 #include "base/image/image_file.hpp"
 
-#include "meshkiln/diagnostic.hpp"
 #include "base/image/decode.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 
-render::Image loadImage(const std::filesystem::path& path) {
+Plane<Rgba8> loadImage(const std::filesystem::path& path) {
   try {
     const Image decoded = decodeImage(mapArgument(path).bytes);
-    render::Image image;
+    Plane<Rgba8> image;
     image.resize(decoded.width, decoded.height);
     std::memcpy(image.pixels.data(), decoded.rgba.data(), image.bytes().size());
     return image;

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "meshkiln/renderer/image.hpp"
+#include "meshkiln/plane.hpp"
 
 namespace meshkiln {
 
 /// Throws an Error that names the file.
-render::Image loadImage(const std::filesystem::path& path);
+Plane<Rgba8> loadImage(const std::filesystem::path& path);
 
 }  // namespace meshkiln

@@ -4,12 +4,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
-#include "meshkiln/diagnostic.hpp"
 #include "base/file/input_file.hpp"
 #include "base/image/decode.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 namespace {
@@ -18,18 +19,18 @@ class RadianceReader {
  public:
   RadianceReader(Bytes file, std::string name) : rest_(asText(file)), name_(std::move(name)) {}
 
-  render::Environment read() {
+  Plane<std::array<float, 3>> read() {
     readHeader();
-    std::vector<g3::vec3f> texels;  // It grows only as rows prove to be there.
+    Buffer<std::array<float, 3>> texels;  // It grows only as rows prove to be there.
     std::vector<uint8_t> row(4 * static_cast<size_t>(width_));
     for (int y = 0; y < height_; ++y) {
       readRow(row);
       for (size_t i = 0; i < row.size(); i += 4) {
         const float step = row[i + 3] == 0 ? 0 : std::ldexp(1.0f, row[i + 3] - 136);
-        texels.push_back(g3::vec3f{float(row[i]), float(row[i + 1]), float(row[i + 2])} * step);
+        texels.push_back({float(row[i]) * step, float(row[i + 1]) * step, float(row[i + 2]) * step});
       }
     }
-    return render::makeEnvironment(texels, width_, height_);
+    return {width_, height_, std::move(texels)};
   }
 
  private:
@@ -85,8 +86,8 @@ class RadianceReader {
 
 }  // namespace
 
-std::shared_ptr<const render::Environment> loadEnvironment(const std::filesystem::path& path) {
-  return std::make_shared<render::Environment>(RadianceReader(mapArgument(path).bytes, path.string()).read());
+Plane<std::array<float, 3>> decodeRadiance(Bytes file, std::string name) {
+  return RadianceReader(file, std::move(name)).read();
 }
 
 }  // namespace meshkiln

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
+#include <array>
+#include <string>
 
-#include "meshkiln/renderer/environment.hpp"
+#include "base/file/input_file.hpp"
+#include "meshkiln/plane.hpp"
 
 namespace meshkiln {
 
-/// Reads and prefilters an equirectangular Radiance file. Throws an Error.
-std::shared_ptr<const render::Environment> loadEnvironment(const std::filesystem::path& path);
+/// Linear red, green and blue. Throws a Fault::Asset for the file `name`.
+Plane<std::array<float, 3>> decodeRadiance(Bytes file, std::string name);
 
 }  // namespace meshkiln

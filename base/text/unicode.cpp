@@ -7,7 +7,7 @@
 
 #include "meshkiln/diagnostic.hpp"
 
-namespace meshkiln::mmd {
+namespace meshkiln {
 namespace {
 
 class Transcoder {
@@ -54,4 +54,4 @@ std::string toCp932(std::string_view text) {
   return transcode(text, 1);
 }
 
-}  // namespace meshkiln::mmd
+}  // namespace meshkiln

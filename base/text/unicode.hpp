@@ -4,11 +4,11 @@
 #include <string>
 #include <string_view>
 
-namespace meshkiln::mmd {
+namespace meshkiln {
 
 /// A character that is cut short at the end is dropped, and one that cannot be converted becomes "?".
 std::string fromCp932(std::string_view bytes);
 std::string fromUtf16(std::string_view bytes);
 std::string toCp932(std::string_view text);
 
-}  // namespace meshkiln::mmd
+}  // namespace meshkiln

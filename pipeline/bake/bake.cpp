@@ -94,7 +94,7 @@ class Baker {
             maps.push_back({static_cast<g3::MapRole>(role), map.image, map.sampling});
         }
       });
-      materials.push_back({name(material.name), range, material.surface});
+      materials.push_back({name(material.name), range, g3::detail::withSurfaceOf<g3::Surface>(material.surface)});
     }
     publish(model_.materials, std::move(materials));
     publish(model_.maps, std::move(maps));

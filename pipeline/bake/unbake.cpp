@@ -1,5 +1,6 @@
 #include "pipeline/bake/unbake.hpp"
 
+#include "meshkiln/properties.hpp"
 #include "pipeline/bake/pixels.hpp"
 
 namespace meshkiln {
@@ -127,7 +128,8 @@ Document unbake(const g3::Model& model) {
   unbakeTree(model, document);
   for (const g3::MeshRecord& mesh : model.meshes) document.meshes.push_back(unbakeMesh(model, mesh));
   for (const g3::MaterialRecord& record : model.materials) {
-    Material& material = document.materials.emplace_back(Material{model.nameOf(record), record.surface});
+    Material& material = document.materials.emplace_back(
+        Material{model.nameOf(record), g3::appearanceOf(model, static_cast<int32_t>(document.materials.size()))});
     for (const g3::MapRecord& map : model.maps[record.maps]) material.map(map.role) = {map.texture, map.sampling};
   }
   for (const g3::TextureRecord& record : model.textures) {

@@ -44,7 +44,7 @@ struct TextureMap {
 
 struct Material {
   std::string name;
-  g3::Surface surface;
+  g3::Appearance surface;
   std::array<TextureMap, g3::kMapRoleCount> maps;
 
   TextureMap& map(g3::MapRole role) { return maps[static_cast<size_t>(role)]; }

@@ -159,7 +159,7 @@ void checkTrack(const Document& document, const Track& track) {
 }
 
 void checkMaterial(const Document& document, const Material& material) {
-  const g3::Surface& surface = material.surface;
+  const g3::Appearance& surface = material.surface;
   const vec4f numbers{surface.metallic, surface.roughness, surface.ior, surface.alphaCutoff};
   require(allFinite(&surface.baseColor, 1) && allFinite(&surface.emissive, 1) && allFinite(&numbers, 1),
           "a factor is not finite");

@@ -1,5 +1,6 @@
 #include <bit>
 #include <cstring>
+#include <type_traits>
 
 #include "meshkiln/blob_format.hpp"
 #include "pipeline/emit/emit.hpp"
@@ -38,14 +39,14 @@ Emitted emitBlob(const BakedModel& baked) {
   if (sizes.flash > UINT32_MAX)
     throw Error(Fault::Asset,
                 {.message = "the blob would pass 4 GiB", .remedy = "Use --compact or --max-texture-size"});
-  g3::BlobHeader header{g3::kBlobMagic,     g3::kBlobVersion, static_cast<uint32_t>(sizes.flash), 0,
-                        model.defaultScene, model.conventions};
+  g3::BlobHeader header{g3::kBlobMagic,   1, static_cast<uint32_t>(sizes.flash), 0, model.defaultScene,
+                        model.conventions};
   std::string blob;
   blob.reserve(sizes.flash);
   grow(blob, sizeof header);
 
   g3::BlobSection* section = header.tables;
-  g3::forEachTable(model, [&](const char*, auto table) {
+  g3::forEachFirstTable(model, [&](const char*, auto table) {
     constexpr size_t kRowBytes = sizeof(*table.rows);
     const uint32_t offset = grow(blob, table.size() * kRowBytes);
     for (size_t row = 0; row < table.size(); ++row) copyMembers(table[row], &blob[offset + row * kRowBytes]);

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
+#include <type_traits>
 
-#include "meshkiln/skinning.hpp"
 #include "base/file/input_file.hpp"
+#include "meshkiln/skinning.hpp"
 #include "pipeline/emit/cpp_text.hpp"
 #include "pipeline/emit/scene_writer.hpp"
 
@@ -15,7 +17,7 @@ constexpr int kHeaderVersion = 1;
 /// Longer arrays are written as bytes, for the compiler's sake.
 constexpr size_t kLongestListBytes = 64 * 1024;
 
-/// The row type of each table, in the order of g3::forEachTable().
+/// The row type of each table, in the order of g3::forEachFirstTable().
 constexpr const char* kRowTypes[] = {"char",
                                      "int32_t",
                                      "int32_t",
@@ -98,7 +100,7 @@ class HeaderWriter : SceneWriter {
 
   void writeModel() {
     std::vector<std::string> members;
-    g3::forEachTable(model_, [&](const char* name, auto table) {
+    g3::forEachFirstTable(model_, [&](const char* name, auto table) {
       if (!table.empty()) writeTable(kRowTypes[members.size()], name, table);
       members.push_back(table.empty() ? "{}" : fmt::format("{{data::{}, {}}}", name, table.size()));
     });

@@ -67,7 +67,7 @@ void checkUnused(const Document& document, Findings& findings) {
 void checkVisibility(const Document& document, Findings& findings) {
   const std::vector<bool> used = materialsInUse(document);
   for (size_t i = 0; i < used.size(); ++i) {
-    const g3::Surface& surface = document.materials[i].surface;
+    const g3::Appearance& surface = document.materials[i].surface;
     const float alpha = surface.baseColor.a;
     if (used[i] && ((surface.alphaMode == g3::AlphaMode::Blend && alpha <= 0) ||
                     (surface.alphaMode == g3::AlphaMode::Mask && alpha < surface.alphaCutoff)))

@@ -11,7 +11,7 @@ g3::vec3f xyzOf(const g3::vec4f& v) { return {v.x, v.y, v.z}; }
 g3::vec4f withW(g3::vec3f v, float w) { return {v.x, v.y, v.z, w}; }
 
 Coverage coverageOf(const Draw& draw) {
-  const g3::Surface& surface = draw.material->surface;
+  const g3::Appearance& surface = draw.material->surface;
   const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
   const bool solid =
       surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
@@ -128,7 +128,7 @@ void Pass::addOutline(PassDraw draw) {
 
 void Pass::addDraw(PassKind kind, const PosedDraw& posed) {
   const Draw& source = *posed.source;
-  const g3::Surface& surface = source.material->surface;
+  const g3::Appearance& surface = source.material->surface;
   const ShadingMode& mode = shadingModes()[source.style.mode];
   const bool triangles = source.geometry->shape == Shape::Triangles;
   if ((kind != PassKind::Color && (isGlass(source) || source.style.onTop)) || (kind == PassKind::Shadow && !triangles))

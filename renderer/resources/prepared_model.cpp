@@ -7,7 +7,9 @@
 #include <bit>
 #include <cstring>
 #include <map>
+#include <tuple>
 
+#include "meshkiln/properties.hpp"
 #include "meshkiln/skinning.hpp"
 
 namespace meshkiln::render {
@@ -108,7 +110,7 @@ void PreparedModel::prepareMaterials() {
   std::map<Use, std::shared_ptr<Texture>> textures;
   for (size_t i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;
-    materials_[i].surface = model_.materials[i].surface;
+    materials_[i].surface = g3::appearanceOf(model_, static_cast<int32_t>(i));
     for (const g3::MapRecord& map : model_.maps[model_.materials[i].maps]) {
       std::shared_ptr<Texture>& texture =
           textures[{map.texture, g3::holdsColor(map.role), map.sampling.wrapU, map.sampling.wrapV}];

@@ -33,7 +33,7 @@ struct LightAngles {
 };
 
 /// The BRDF times the light's cosine.
-HWY_INLINE Vec3 reflectedShare(const g3::Surface& surface, const SurfacePoint& point, const SurfaceLayers& layers,
+HWY_INLINE Vec3 reflectedShare(const g3::Appearance& surface, const SurfacePoint& point, const SurfaceLayers& layers,
                                const Vec3& towardsLight) {
   const LightAngles angles(point.normal, point.towardsEye, towardsLight);
   Vec3 body = point.baseColor * (angles.light * kInversePi);

@@ -6,6 +6,11 @@
 // In place of the latter, a long shader may take a whole strip and work through it in steps:
 //   void operator()(std::span<const Fragments>, Vec4* colors) const
 
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 
@@ -13,7 +18,7 @@ struct ShaderUniforms {
   const FrameUniforms& frame;
   const PassDraw& draw;
   const Material& material;
-  const g3::Surface& surface;
+  const g3::Appearance& surface;
 
   /// What baseColor() and map() need for these roles.
   uint32_t needsFor(std::initializer_list<g3::MapRole> roles) const {

@@ -1,5 +1,7 @@
 // A material's factors and maps, read at a vector of fragments.
 
+#include <algorithm>
+
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 
@@ -28,10 +30,10 @@ struct SurfaceLayers {
 
 constexpr float normalReflectanceOf(float ior) { return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1)); }
 
-inline bool hasSheen(const g3::Surface& surface) { return !(surface.sheenColor == g3::vec3f{0, 0, 0}); }
+inline bool hasSheen(const g3::Appearance& surface) { return !(surface.sheenColor == g3::vec3f{0, 0, 0}); }
 
 inline bool hasLayers(const Material& material) {
-  const g3::Surface& surface = material.surface;
+  const g3::Appearance& surface = material.surface;
   return surface.specular != 1 || !(surface.specularColor == g3::vec3f{1, 1, 1}) ||
          material.has(g3::MapRole::Specular) || material.has(g3::MapRole::SpecularColor) || surface.clearcoat > 0 ||
          hasSheen(surface) || surface.transmission > 0;
@@ -39,7 +41,7 @@ inline bool hasLayers(const Material& material) {
 
 HWY_INLINE void readSurface(const ShaderUniforms& uniforms, const Fragments& fragments, SurfacePoint& point) {
   using enum g3::MapRole;
-  const g3::Surface& surface = uniforms.surface;
+  const g3::Appearance& surface = uniforms.surface;
   const Material& material = uniforms.material;
   const Vec4 base = uniforms.baseColor(fragments);
   point.baseColor = base.xyz;
@@ -102,7 +104,7 @@ class LayerReader {
 
 HWY_INLINE void readGlass(const ShaderUniforms& uniforms, const LayerReader& reader, const SurfacePoint& point,
                           SurfaceLayers& layers) {
-  const g3::Surface& surface = uniforms.surface;
+  const g3::Appearance& surface = uniforms.surface;
   const float scale = meanScaleOf(uniforms.draw.source->worldFromLocal);
   layers.transmission = saturate(reader.red(g3::MapRole::Transmission, surface.transmission));
   layers.thickness = reader.green(g3::MapRole::Thickness, surface.thickness * scale);
@@ -120,7 +122,7 @@ HWY_INLINE void readGlass(const ShaderUniforms& uniforms, const LayerReader& rea
 HWY_INLINE void readLayers(const ShaderUniforms& uniforms, const Fragments& fragments, const SurfacePoint& point,
                            SurfaceLayers& layers) {
   using enum g3::MapRole;
-  const g3::Surface& surface = uniforms.surface;
+  const g3::Appearance& surface = uniforms.surface;
   const LayerReader reader(uniforms, fragments);
   const float dielectric = normalReflectanceOf(surface.ior);
   layers.normalReflectance = saturate(reader.color(SpecularColor, surface.specularColor * dielectric));

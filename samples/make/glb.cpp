@@ -1,10 +1,14 @@
 #include <stb/stb_image_write.h>
 #include <tiny_gltf.h>
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <span>
 #include <sstream>
+#include <type_traits>
+#include <utility>
 
 #include "base/file/output_file.hpp"
 #include "samples/make/samples.hpp"
@@ -144,7 +148,7 @@ class GlbWriter {
 
   void addMaterial(const Material& source) {
     tinygltf::Material& material = gltf_.materials.emplace_back();
-    const g3::Surface& surface = source.surface;
+    const g3::Appearance& surface = source.surface;
     material.name = source.name;
     material.doubleSided = surface.doubleSided;
     material.emissiveFactor = {surface.emissive.x, surface.emissive.y, surface.emissive.z};

@@ -1,6 +1,7 @@
 // Pages and pictures that show a whole run.
 #pragma once
 
+#include "meshkiln/plane.hpp"
 #include "tasks/run/manifest.hpp"
 
 namespace meshkiln {
@@ -17,6 +18,6 @@ inline void writeOverviews(const Manifest& manifest) {
 }
 
 /// The model's first frame, at most 256 pixels a side.
-render::Image thumbnailOf(const ModelRecord& model);
+Plane<Rgba8> thumbnailOf(const ModelRecord& model);
 
 }  // namespace meshkiln

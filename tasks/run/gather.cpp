@@ -5,7 +5,9 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <set>
+#include <system_error>
 
 #include "base/image/image_file.hpp"
 #include "base/system/first_failure.hpp"
@@ -110,7 +112,7 @@ class Gathering {
     file.frames = model.frames;
     const std::unique_ptr<FrameSink> sink = makeSink(manifest_.format, file);
     struct Encoded {
-      render::Image image;
+      Plane<Rgba8> image;
       std::string bytes;
     };
     FirstFailure failure;

@@ -1,16 +1,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
-#include "tasks/convert/settings.hpp"
-#include "tasks/job/job_file.hpp"
-#include "tasks/diff/diff.hpp"
-#include "base/image/radiance.hpp"
-#include "tasks/run/manifest.hpp"
-#include "tasks/render/render_settings.hpp"
-#include "tasks/validate/validation.hpp"
 #include "pipeline/validate/profile.hpp"
+#include "staging/panorama.hpp"
+#include "tasks/convert/settings.hpp"
+#include "tasks/diff/diff.hpp"
+#include "tasks/job/job_file.hpp"
+#include "tasks/render/render_settings.hpp"
+#include "tasks/run/manifest.hpp"
+#include "tasks/validate/validation.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace meshkiln::test {

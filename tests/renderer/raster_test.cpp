@@ -8,7 +8,7 @@ INSTANTIATE_TEST_SUITE_P(Sets, Raster, testing::ValuesIn(supportedInstructionSet
                          [](const auto& set) { return set.param; });
 
 /// One layer of this has an alpha of 102, and a second, or a gap, in any sample changes it.
-constexpr g3::Surface kVeil{.baseColor = {1, 1, 1, 0.4f}, .alphaMode = g3::AlphaMode::Blend, .doubleSided = true};
+constexpr g3::Appearance kVeil{.baseColor = {1, 1, 1, 0.4f}, .alphaMode = g3::AlphaMode::Blend, .doubleSided = true};
 
 /// Two triangles for each cell of a grid of points, split along either diagonal.
 Geometry gridOf(uint32_t cells, const std::function<g3::vec3f(uint32_t, uint32_t)>& point, std::mt19937& random) {

@@ -9,7 +9,7 @@ using Shading = OnEachInstructionSet;
 INSTANTIATE_TEST_SUITE_P(Sets, Shading, testing::Values(supportedInstructionSets().front(), "scalar"),
                          [](const auto& set) { return set.param; });
 
-constexpr g3::Surface kMatt{.baseColor = {0.5f, 0.5f, 0.5f, 1}, .metallic = 0, .specular = 0};
+constexpr g3::Appearance kMatt{.baseColor = {0.5f, 0.5f, 0.5f, 1}, .metallic = 0, .specular = 0};
 
 Geometry ballAt(g3::vec3f centre) {
   constexpr uint32_t kSteps = 48;

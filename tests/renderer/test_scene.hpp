@@ -1,6 +1,7 @@
 // A draw list that owns what it draws, seen by a camera at the origin that looks along -Z.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <random>
 
@@ -37,7 +38,7 @@ struct TestScene {
   Camera camera{.lens = {.fovY = g3::kPi / 2, .zNear = 0.01f}};
   Settings settings{.width = 64, .height = 64, .shadows = false, .toneMap = ToneMap::None};
 
-  Draw& add(Geometry geometry, const g3::Surface& surface, std::string_view mode = "unlit") {
+  Draw& add(Geometry geometry, const g3::Appearance& surface, std::string_view mode = "unlit") {
     finishGeometry(geometry);
     return list.draws.emplace_back(Draw{&geometries.emplace_back(std::move(geometry)),
                                         &materials.emplace_back(Material{surface}),
@@ -46,7 +47,8 @@ struct TestScene {
   }
 
   /// Corners run counter-clockwise from the bottom left; the texture's top left is the last.
-  Draw& addQuad(const std::array<g3::vec3f, 4>& corners, const g3::Surface& surface, std::string_view mode = "unlit") {
+  Draw& addQuad(const std::array<g3::vec3f, 4>& corners, const g3::Appearance& surface,
+                std::string_view mode = "unlit") {
     Geometry quad;
     for (size_t i = 0; i < 4; ++i) {
       quad.positions.push_back({corners[i].x, corners[i].y, corners[i].z, i == 1 || i == 2 ? 1.0f : 0.0f});
@@ -57,7 +59,7 @@ struct TestScene {
   }
 
   /// It fills the view if `half` equals `depth`.
-  Draw& addWall(float depth, float half, const g3::Surface& surface, std::string_view mode = "unlit") {
+  Draw& addWall(float depth, float half, const g3::Appearance& surface, std::string_view mode = "unlit") {
     return addQuad({{{-half, -half, -depth}, {half, -half, -depth}, {half, half, -depth}, {-half, half, -depth}}},
                    surface, mode);
   }

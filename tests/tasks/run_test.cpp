@@ -1,12 +1,14 @@
+#include <algorithm>
+#include <bit>
 #include <random>
 
 #include "base/encode/png.hpp"
-#include "base/image/radiance.hpp"
+#include "base/file/input_file.hpp"
+#include "meshkiln/diagnostic.hpp"
+#include "staging/panorama.hpp"
 #include "staging/timeline.hpp"
 #include "tasks/run/model_names.hpp"
 #include "tasks/run/shard.hpp"
-#include "meshkiln/diagnostic.hpp"
-#include "base/file/input_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace meshkiln::test {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -32,7 +33,7 @@ float roughnessOf(const ClassicSurface& source) {
 Material withLooseMaps(const ClassicMaterial& classic) {
   const ClassicSurface& source = classic.surface;
   Material material{classic.name};
-  g3::Surface& surface = material.surface;
+  g3::Appearance& surface = material.surface;
   surface.baseColor = {toFraction(source.diffuse.x), toFraction(source.diffuse.y), toFraction(source.diffuse.z),
                        toFraction(source.opacity)};
   if (source.emissiveMap.image == kNone) surface.emissive = componentMax(source.emissive, {0, 0, 0});

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/image/srgb.hpp"
-#include "pipeline/import/mmd/model.hpp"
 #include "pipeline/import/common/textures.hpp"
+#include "pipeline/import/mmd/model.hpp"
 
 namespace meshkiln::mmd {
 namespace {
@@ -40,7 +40,7 @@ Image rampTo(uint32_t shade) {
   return ramp;
 }
 
-g3::Surface surfaceOf(const Material& material) {
+g3::Appearance surfaceOf(const Material& material) {
   const auto lit = [](float diffuse, float ambient) { return linearFromShown(diffuse * kLightLevel + ambient); };
   const colorf &diffuse = material.diffuse, &edge = material.edgeColor;
   const vec3f &ambient = material.ambient, &specular = material.specular;
@@ -49,12 +49,12 @@ g3::Surface surfaceOf(const Material& material) {
           .metallic = 0,
           // A Blinn-Phong lobe of exponent n is as wide as a microfacet one whose alpha squared is 2 / (n + 2).
           .roughness = std::sqrt(std::sqrt(2 / (std::fmax(material.shininess, 0.0f) + 2))),
-          .alphaMode = diffuse.a < 1 ? g3::AlphaMode::Blend : g3::AlphaMode::Opaque,
-          .doubleSided = material.doubleSided,
-          .sphereMode = material.sphereMode,
           .specular = saturate(4 * std::max({specular.x, specular.y, specular.z})),
           .outlineColor = {linearFromShown(edge.r), linearFromShown(edge.g), linearFromShown(edge.b), saturate(edge.a)},
-          .outlineWidth = edge.a > 0 && diffuse.a > 0 ? 8 * saturate(material.edgeWidth / 8) : 0};
+          .outlineWidth = edge.a > 0 && diffuse.a > 0 ? 8 * saturate(material.edgeWidth / 8) : 0,
+          .alphaMode = diffuse.a < 1 ? g3::AlphaMode::Blend : g3::AlphaMode::Opaque,
+          .doubleSided = material.doubleSided,
+          .sphereMode = material.sphereMode};
 }
 
 /// How many of the texels under a primitive are clear, partly clear and opaque, from a lattice over each triangle.

@@ -52,7 +52,7 @@ int nearestPowerOfTwo(int side) {
 void dropTextures(Document& document) {
   using g3::MapRole;
   for (Material& material : document.materials) {
-    g3::Surface& surface = material.surface;
+    g3::Appearance& surface = material.surface;
     const auto average = [&](MapRole role) { return averageOf(document, material, role); };
     const vec3f color = average(MapRole::BaseColor), finish = average(MapRole::MetallicRoughness);
     surface.baseColor = {surface.baseColor.r * color.x, surface.baseColor.g * color.y, surface.baseColor.b * color.z,

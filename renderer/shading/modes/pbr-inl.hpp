@@ -1,5 +1,9 @@
 // glTF's physically based materials.
 
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE::pbr {
 
@@ -145,7 +149,7 @@ class Shader {
   /// Light from the surroundings. `uncovered` is set to the share of a transparent background that glass lets through.
   HWY_INLINE Vec3 layeredAmbient(const Fragments& fragments, const SurfacePoint& point, const SurfaceLayers& layers,
                                  Float key, Vec3& uncovered) const {
-    const g3::Surface& surface = uniforms_.surface;
+    const g3::Appearance& surface = uniforms_.surface;
     const AmbientReflectance reflectance = reflectanceOf(point);
     Ambient ambient;
     ambient.gather(surroundings_, point, GlossLobe(point.roughness), key);

@@ -1,6 +1,9 @@
+#include <algorithm>
+#include <utility>
+
+#include "pipeline/import/common/polygon.hpp"
 #include "pipeline/import/find_models.hpp"
 #include "pipeline/import/import.hpp"
-#include "pipeline/import/common/polygon.hpp"
 #include "tests/support/posed_corners.hpp"
 #include "tests/support/support.hpp"
 
@@ -51,7 +54,7 @@ TEST_F(Assimp, DirectXSkinsPlayAtTheirTickRate) {
 
 TEST_F(Assimp, PhongBecomesMetallicRoughness) {
   const Document document = importModel(quad(".obj"), {}, {});
-  const g3::Surface& surface = document.materials.at(0).surface;
+  const g3::Appearance& surface = document.materials.at(0).surface;
   EXPECT_NEAR(surface.baseColor.g, 0.214f, 1e-3f);  // sRGB's 0.5.
   EXPECT_EQ(surface.baseColor.a, 0.5f);
   EXPECT_EQ(surface.alphaMode, g3::AlphaMode::Blend);

@@ -16,7 +16,7 @@ struct Writer {
 
   /// In CP932, cut or padded as MMD does it.
   Writer& field(const std::string& text, size_t size) {
-    bytes += (mmd::toCp932(text) + '\0' + std::string(size, '\xFD')).substr(0, size);
+    bytes += (toCp932(text) + '\0' + std::string(size, '\xFD')).substr(0, size);
     return *this;
   }
 

@@ -1,11 +1,14 @@
+#include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <map>
 #include <sstream>
+#include <utility>
 
+#include "base/text/unicode.hpp"
 #include "pipeline/bake/bake.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/import/common/context.hpp"
-#include "base/text/unicode.hpp"
 #include "tests/pipeline/import/mmd_files.hpp"
 #include "tests/support/random_document.hpp"
 
@@ -107,7 +110,7 @@ TEST(Mmd, ASquatPutsTheKneeWhereTheCosineRuleDoesUntilIkIsSwitchedOff) {
 }
 
 TEST(Mmd, CurvesComeFromTheLaterKeyAndNamesMayBeCutMidCharacter) {
-  EXPECT_EQ(mmd::fromCp932("\x8D\xB6\x82\xD0\x82"), "左ひ");
+  EXPECT_EQ(fromCp932("\x8D\xB6\x82\xD0\x82"), "左ひ");
   EXPECT_EQ(mmd::fromUtf16(std::string("\xE6\x5D"
                                        "a\0",
                                        4)),

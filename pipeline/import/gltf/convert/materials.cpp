@@ -9,7 +9,7 @@ namespace meshkiln::gltf {
 namespace {
 
 using g3::MapRole;
-using g3::Surface;
+using Surface = g3::Appearance;
 
 constexpr const char* kSpecularGlossiness = "KHR_materials_pbrSpecularGlossiness";
 

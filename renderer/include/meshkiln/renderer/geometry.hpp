@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "meshkiln/model.hpp"
-#include "meshkiln/renderer/buffer.hpp"
+#include "meshkiln/plane.hpp"
 
 namespace meshkiln::render {
 

@@ -50,7 +50,7 @@ struct Map {
 };
 
 struct Material {
-  g3::Surface surface;
+  g3::Appearance surface;
   std::array<Map, g3::kMapRoleCount> maps;
 
   Map& map(g3::MapRole role) { return maps[static_cast<size_t>(role)]; }

@@ -1,0 +1,5 @@
+add_library(meshkiln_staging STATIC)
+meshkiln_configure(meshkiln_staging)
+meshkiln_precompile(meshkiln_staging)
+meshkiln_add_tree(meshkiln_staging)
+target_link_libraries(meshkiln_staging PUBLIC meshkiln_pipeline meshkiln::renderer PRIVATE meshkiln_tasks)

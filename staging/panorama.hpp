@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "meshkiln/renderer/environment.hpp"
+
+namespace meshkiln {
+
+/// Reads and prefilters an equirectangular Radiance file. Throws an Error.
+std::shared_ptr<const render::Environment> loadEnvironment(const std::filesystem::path& path);
+
+}  // namespace meshkiln
