@@ -4,9 +4,9 @@
 #include <map>
 #include <memory>
 
+#include "cli/command.hpp"
 #include "tasks/job/job_file.hpp"
 #include "tasks/run/shard.hpp"
-#include "cli/command.hpp"
 
 namespace meshkiln::cli {
 namespace {
@@ -74,7 +74,7 @@ std::string describeTask(const Task& task) {
   return text;
 }
 
-int runBatch(const BatchCall& call) {
+int runBatch(const BatchCall& call, TaskContext& context) {
   if (call.printSchema) {
     printResult(jobSchema(taskKinds()));
     return 0;
@@ -86,7 +86,7 @@ int runBatch(const BatchCall& call) {
       if (call.dryRun)
         printResult(describeTask(task));
       else
-        status = std::max(status, task.command.run());
+        status = std::max(status, task.command.run(context));
     } catch (const Error& error) {
       if (error.fault() == Fault::System) throw;
       Diagnostic diagnostic = error.diagnostic();
@@ -120,7 +120,7 @@ Command batchCommand() {
           "Run the tasks of a job file",
           {"meshkiln batch job.json --dry-run", "meshkiln batch job.json --resume --shard auto"},
           std::move(options),
-          [call] { return runBatch(*call); }};
+          [call](TaskContext& context) { return runBatch(*call, context); }};
 }
 
 }  // namespace meshkiln::cli

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "tasks/options/option.hpp"
 #include "meshkiln/diagnostic.hpp"
+#include "tasks/options/option.hpp"
+#include "tasks/run/task_context.hpp"
 
 namespace meshkiln::cli {
 
@@ -15,7 +16,7 @@ struct Command {
   std::string summary;
   std::vector<std::string> examples;      ///< Whole command lines.
   Options options;                        ///< They write to settings that `run` owns.
-  std::function<int()> run;               ///< Returns the exit status, or throws an Error.
+  std::function<int(TaskContext&)> run;   ///< Returns the exit status, or throws an Error.
   std::function<std::string()> describe;  ///< Optional: lines that list what `run` would write.
 };
 

@@ -21,8 +21,8 @@ Command convertCommand() {
            "meshkiln convert knight.glb -o knight.hpp --clip Walk --fit 150K --fit-picture fit.png",
            "meshkiln convert fox.glb -o fox.obj --animation Run --time 0.4"},
           std::move(options),
-          [settings] {
-            const ConvertResult result = convert(*settings, printDiagnostic);
+          [settings](TaskContext& context) {
+            const ConvertResult result = convert(*settings, context);
             if (settings->reportAsJson || result.fit)
               printResult(settings->reportAsJson == true ? reportAsJson(result) : reportAsText(result));
             return 0;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "tasks/run/machine.hpp"
 #include "cli/command.hpp"
+#include "tasks/run/machine.hpp"
 
 namespace meshkiln::cli {
 
@@ -23,7 +23,7 @@ Command diffCommand() {
           {"meshkiln diff before.png after.png -o heat.png", "meshkiln diff golden/ out/ --exact",
            "meshkiln diff knight.fbx knight.mkb --threshold 32 -o worst.png"},
           std::move(options),
-          [call] {
+          [call](TaskContext&) {
             DiffResult result;
             runOnMachine(call->machine, [&] { result = runDiff(call->diff, printDiagnostic); });
             printResult(call->json ? diffAsJson(result) : diffAsText(result));

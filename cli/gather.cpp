@@ -13,7 +13,7 @@ Command gatherCommand() {
           {"meshkiln gather out/"},
           {positional(
               pathOption("folder", "FOLDER", "The shards' output folder, or the path that --manifest gave", *place))},
-          [place] { return gatherShards(*place, printDiagnostic) ? 0 : static_cast<int>(Fault::Asset); }};
+          [place](TaskContext&) { return gatherShards(*place, printDiagnostic) ? 0 : static_cast<int>(Fault::Asset); }};
 }
 
 }  // namespace meshkiln::cli

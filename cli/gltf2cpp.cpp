@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "tasks/convert/convert.hpp"
 #include "cli/command.hpp"
+#include "tasks/convert/convert.hpp"
 
 namespace meshkiln::cli {
 
@@ -12,8 +12,8 @@ Command gltf2cppCommand() {
           {"gltf2cpp windmill.glb windmill.hpp",
            "gltf2cpp --vertex-format packed --texformat rgb444 --dither diffusion car.glb car.hpp"},
           gltf2cppOptions(*settings),
-          [settings] {
-            printResult(reportAsText(convert(*settings, printDiagnostic)));
+          [settings](TaskContext& context) {
+            printResult(reportAsText(convert(*settings, context)));
             return 0;
           }};
 }

@@ -12,7 +12,7 @@ Command inspectCommand() {
           "Show a model's tree, clips, materials and sizes",
           {"meshkiln inspect knight.glb", "meshkiln inspect knight.glb --format json --animation Walk --time 0.5"},
           inspectOptions(*settings),
-          [settings] {
+          [settings](TaskContext&) {
             printResult(inspect(*settings, printDiagnostic));
             return 0;
           }};

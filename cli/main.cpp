@@ -1,6 +1,8 @@
 // Parses the command line and turns faults into exit statuses.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
+#include <exception>
 #include <new>
 
 #include "cli/command.hpp"
@@ -59,7 +61,8 @@ int run(int argc, char** argv) {
   }
   const auto chosen = std::find_if(commands.begin(), commands.end(),
                                    [&](const Command& command) { return parser.got_subcommand(command.name); });
-  return chosen->run();
+  TaskContext context{printDiagnostic, printResult};
+  return chosen->run(context);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ int runReference(const ReferenceCall& call) {
   if (call.output.empty())
     printResult(text);
   else
-    writeOutput(call.output, text);
+    writeOutput(TaskContext().guard.permit(call.output), text);
   return 0;
 }
 
@@ -36,7 +36,7 @@ Command referenceCommand() {
           "Print every command and option, as a manual or for a shell to complete",
           {"meshkiln reference man | man -l -", "source <(meshkiln reference bash)"},
           {positional(form), output},
-          [call] { return runReference(*call); }};
+          [call](TaskContext&) { return runReference(*call); }};
 }
 
 }  // namespace meshkiln::cli

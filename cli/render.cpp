@@ -1,13 +1,14 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
-#include "tasks/run/machine.hpp"
-#include "tasks/render/render_run.hpp"
 #include "base/system/stopwatch.hpp"
 #include "cli/command.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/progress_bar.hpp"
+#include "tasks/render/render_run.hpp"
+#include "tasks/run/machine.hpp"
 
 namespace meshkiln::cli {
 namespace {
@@ -66,7 +67,7 @@ Command renderCommand() {
            ("meshkiln render fox.glb -o - --turntable --format rgba | "
             "ffmpeg -f rawvideo -pix_fmt rgba -s 1024x1024 -i - fox.mov")},
           std::move(options),
-          [call] { return runRenderCall(*call); },
+          [call](TaskContext&) { return runRenderCall(*call); },
           [call] { return describeRender(call->render); }};
 }
 

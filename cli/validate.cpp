@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/file/output_file.hpp"
+#include "cli/command.hpp"
 #include "tasks/validate/report.hpp"
 #include "tasks/validate/validation.hpp"
-#include "cli/command.hpp"
-#include "base/file/output_file.hpp"
 
 namespace meshkiln::cli {
 namespace {
@@ -63,7 +63,7 @@ int runValidate(ValidateCall& call) {
   if (toStdout)
     printResult(text);
   else
-    writeOutput(call.output, text);
+    writeOutput(OutputGuard().permit(call.output), text);
   const auto fails = [](const ModelReport& report) { return report.countOf(Severity::Error) > 0; };
   return std::ranges::any_of(reports, fails) ? static_cast<int>(Fault::Asset) : 0;
 }
@@ -78,7 +78,7 @@ Command validateCommand() {
            "meshkiln validate assets/ --profile game.json --baseline accepted.json",
            "meshkiln validate --explain ACCESSOR_INDEX_OOB"},
           validateOptions(*call),
-          [call] { return runValidate(*call); }};
+          [call](TaskContext&) { return runValidate(*call); }};
 }
 
 }  // namespace meshkiln::cli

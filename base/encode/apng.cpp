@@ -10,7 +10,7 @@ namespace {
 
 class ApngSink : public FrameSink {
  public:
-  explicit ApngSink(const SinkSettings& settings) : settings_(settings), file_(settings.path) {
+  ApngSink(const OutputPermit& output, const SinkSettings& settings) : settings_(settings), file_(output) {
     std::string start = pngHeader(settings.width, settings.height, false), control;
     appendBigEndian(control, static_cast<uint32_t>(settings.frames));
     appendBigEndian(control, 0);  // Loops for ever.
@@ -59,6 +59,8 @@ class ApngSink : public FrameSink {
 
 }  // namespace
 
-std::unique_ptr<FrameSink> makeApngSink(const SinkSettings& settings) { return std::make_unique<ApngSink>(settings); }
+std::unique_ptr<FrameSink> makeApngSink(const OutputPermit& output, const SinkSettings& settings) {
+  return std::make_unique<ApngSink>(output, settings);
+}
 
 }  // namespace meshkiln

@@ -15,8 +15,8 @@ namespace {
 
 class RawSink : public FrameSink {
  public:
-  explicit RawSink(const std::filesystem::path& path) {
-    if (path != "-")
+  explicit RawSink(const OutputPermit& path) {
+    if (path.path() != "-")
       file_.emplace(path);
     else
       fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);  // A frame then takes a sixteenth of the context switches.
@@ -43,21 +43,21 @@ int SinkSettings::ticksBefore(int frame, int ticksPerSecond) const {
   return static_cast<int>(std::min(std::round(static_cast<double>(frame) * ticksPerSecond / fps), 2e9));
 }
 
-std::unique_ptr<FrameSink> makeSink(FrameFormat format, const SinkSettings& settings) {
+std::unique_ptr<FrameSink> makeSink(FrameFormat format, const OutputPermit& output, const SinkSettings& settings) {
   switch (format) {
     case FrameFormat::Apng:
-      return makeApngSink(settings);
+      return makeApngSink(output, settings);
     case FrameFormat::Webp:
-      return makeWebpSink(settings);
+      return makeWebpSink(output, settings);
     case FrameFormat::Gif:
-      return makeGifSink(settings);
+      return makeGifSink(output, settings);
     case FrameFormat::Sheet:
-      return makeSheetSink(settings);
+      return makeSheetSink(output, settings);
     case FrameFormat::Mp4:
     case FrameFormat::Webm:
-      return makeVideoSink(format, settings);
+      return makeVideoSink(format, output, settings);
     default:
-      return std::make_unique<RawSink>(settings.path);
+      return std::make_unique<RawSink>(output);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/file/output_guard.hpp"
 #include "meshkiln/plane.hpp"
 
 namespace meshkiln {
@@ -32,7 +33,9 @@ struct SinkSettings {
   int width = 0, height = 0;
   int frames = 0;
   double fps = 30;
-  int quality = 90;  ///< Of lossy formats, from 1 to 100. At 100 WebP is lossless.
+  int quality = 90;             ///< Of lossy formats, from 1 to 100. At 100 WebP is lossless.
+  std::filesystem::path audio;  ///< Of a video, if any.
+  double audioStart = 0;        ///< Seconds into it.
 
   /// Frame times in whole ticks, rounded so that their errors do not add up.
   int ticksBefore(int frame, int ticksPerSecond) const;
@@ -53,13 +56,13 @@ class FrameSink {
 };
 
 /// For any format but Png, whose frames are files of their own. Rgba takes the path "-" for standard output.
-std::unique_ptr<FrameSink> makeSink(FrameFormat format, const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeSink(FrameFormat format, const OutputPermit& output, const SinkSettings& settings);
 
-std::unique_ptr<FrameSink> makeApngSink(const SinkSettings& settings);
-std::unique_ptr<FrameSink> makeWebpSink(const SinkSettings& settings);
-std::unique_ptr<FrameSink> makeGifSink(const SinkSettings& settings);
-std::unique_ptr<FrameSink> makeSheetSink(const SinkSettings& settings);
-std::unique_ptr<FrameSink> makeVideoSink(FrameFormat format, const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeApngSink(const OutputPermit& output, const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeWebpSink(const OutputPermit& output, const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeGifSink(const OutputPermit& output, const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeSheetSink(const OutputPermit& output, const SinkSettings& settings);
+std::unique_ptr<FrameSink> makeVideoSink(FrameFormat format, const OutputPermit& output, const SinkSettings& settings);
 
 /// A still WebP.
 std::string encodeWebp(const Plane<Rgba8>& image, int quality);

@@ -11,7 +11,8 @@ namespace {
 
 class GifSink : public FrameSink {
  public:
-  explicit GifSink(const SinkSettings& settings) : settings_(settings), file_(settings.path) {
+  GifSink(const OutputPermit& output, const SinkSettings& settings)
+      : name_(output.path().string()), settings_(settings), file_(output) {
     // Browsers show a delay below 2/100 s as 1/10 s.
     if (settings.fps > 50)
       throw callError("a GIF plays at most 50 frames a second", "Lower --fps, or write WebP or APNG");
@@ -58,10 +59,10 @@ class GifSink : public FrameSink {
   static void close(GifFileType* gif) { EGifCloseFile(gif, nullptr); }
 
   void check(int result) const {
-    if (result != GIF_OK)
-      throw Error(Fault::System, {.file = settings_.path.string(), .message = GifErrorString(gif_->Error)});
+    if (result != GIF_OK) throw Error(Fault::System, {.file = name_, .message = GifErrorString(gif_->Error)});
   }
 
+  std::string name_;
   SinkSettings settings_;
   OutputFile file_;
   std::string pending_;
@@ -71,6 +72,8 @@ class GifSink : public FrameSink {
 
 }  // namespace
 
-std::unique_ptr<FrameSink> makeGifSink(const SinkSettings& settings) { return std::make_unique<GifSink>(settings); }
+std::unique_ptr<FrameSink> makeGifSink(const OutputPermit& output, const SinkSettings& settings) {
+  return std::make_unique<GifSink>(output, settings);
+}
 
 }  // namespace meshkiln

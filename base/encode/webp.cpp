@@ -18,7 +18,7 @@ using WebpBytes =
 
 class WebpSink : public FrameSink {
  public:
-  explicit WebpSink(SinkSettings settings) : settings_(std::move(settings)) {
+  WebpSink(OutputPermit output, SinkSettings settings) : output_(std::move(output)), settings_(std::move(settings)) {
     if (std::max(settings_.width, settings_.height) > WEBP_MAX_DIMENSION)
       throw callError(fmt::format("WebP holds at most {} pixels a side", WEBP_MAX_DIMENSION));
   }
@@ -42,16 +42,17 @@ class WebpSink : public FrameSink {
     WebPData file{};
     check(WebPMuxAssemble(mux_.get(), &file));
     const WebpBytes owner(file.bytes);
-    writeOutput(settings_.path, Bytes(file.bytes, file.size));
+    writeOutput(output_, Bytes(file.bytes, file.size));
   }
 
  private:
   void check(WebPMuxError result) const {
     if (result != WEBP_MUX_OK)
-      throw Error(Fault::System, {.file = settings_.path.string(),
+      throw Error(Fault::System, {.file = output_.path().string(),
                                   .message = fmt::format("libwebp failed with code {}", int{result})});
   }
 
+  OutputPermit output_;
   SinkSettings settings_;
   std::unique_ptr<WebPMux, decltype(&WebPMuxDelete)> mux_{WebPMuxNew(), WebPMuxDelete};
   int count_ = 0;
@@ -71,6 +72,8 @@ std::string encodeWebp(const Plane<Rgba8>& image, int quality) {
   return std::string(asText({bytes, size}));
 }
 
-std::unique_ptr<FrameSink> makeWebpSink(const SinkSettings& settings) { return std::make_unique<WebpSink>(settings); }
+std::unique_ptr<FrameSink> makeWebpSink(const OutputPermit& output, const SinkSettings& settings) {
+  return std::make_unique<WebpSink>(output, settings);
+}
 
 }  // namespace meshkiln

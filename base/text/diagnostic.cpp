@@ -1,5 +1,7 @@
 #include "meshkiln/diagnostic.hpp"
 
+#include "base/text/printable.hpp"
+
 #include <system_error>
 
 namespace meshkiln {
@@ -18,7 +20,7 @@ std::string describe(const Diagnostic& diagnostic) {
   if (diagnostic.count > 1) line += " (" + std::to_string(diagnostic.count) + " times)";
   if (!diagnostic.remedy.empty()) line += ' ' + sentence(diagnostic.remedy);
   if (!diagnostic.code.empty()) line += " [" + diagnostic.code + ']';
-  return line;
+  return printableLine(line);
 }
 
 Error::Error(Fault fault, Diagnostic diagnostic)

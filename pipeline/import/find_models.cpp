@@ -1,48 +1,111 @@
 #include "pipeline/import/find_models.hpp"
 
-#include <algorithm>
-#include <set>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <system_error>
+#include <unordered_set>
+#include <utility>
+
+#include "pipeline/import/common/side_files.hpp"
 #include "pipeline/import/import.hpp"
 
 namespace meshkiln {
 namespace {
 
-void collectModels(const std::filesystem::path& folder, std::vector<std::filesystem::path>& models) {
-  std::error_code failure;
-  std::vector<std::filesystem::directory_entry> entries;
-  for (std::filesystem::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure))
-    if (!entry->path().filename().native().starts_with('.')) entries.push_back(*entry);
-  if (failure) models.push_back(folder);
-  std::sort(entries.begin(), entries.end());
-  for (const std::filesystem::directory_entry& entry : entries) {
-    if (!entry.is_directory(failure)) {
-      if (isModelFile(entry.path())) models.push_back(entry.path());
-    } else if (!entry.is_symlink(failure)) {
-      collectModels(entry.path(), models);
+struct UnreadFormats {
+  std::string_view extensions;  ///< Each between spaces.
+  std::string_view remedy;
+};
+
+constexpr UnreadFormats kUnreadFormats[] = {
+    {" .usd .usda .usdc .usdz .abc ", "Import it into Blender, and export it as glTF"},
+    {" .blend ", "Export it from Blender as glTF"},
+    {" .step .stp .iges .igs .brep .fcstd .sat .x_t .x_b .jt .3dm .sldprt .sldasm .ipt .iam .f3d .catpart .dwg .rvt ",
+     "Export it as glTF, 3MF or STL from a CAD program, such as FreeCAD"},
+    {" .max .ma .mb .c4d .skp .ztl .zpr .hip .lws .mqo .mqoz .vox .bbmodel ",
+     "Export it as glTF or FBX from the program that made it"},
+    {" .scad ", "Export it from OpenSCAD as 3MF or STL"},
+    {" .wrl .vrml .x3dv .vtk .vtp .u3d .drc ", "Convert it to glTF or PLY, as with MeshLab"},
+    {" .las .laz .e57 .pcd .pts .ptx .xyz .splat .spz ", "Convert it to PLY, as with CloudCompare"},
+};
+
+class ModelSearch {
+ public:
+  explicit ModelSearch(const DiagnosticSink& warn) : warn_(warn) {}
+
+  void search(const std::filesystem::path& input, int position) {
+    std::error_code ignored;
+    if (symlink_status(input, ignored).type() == std::filesystem::file_type::not_found)
+      throw Error(Fault::Call, {.file = input.string(), .message = "there is no such file or folder"});
+    position_ = position;
+    inFolder_ = is_directory(input, ignored);
+    found_ = 0;
+    if (inFolder_)
+      searchFolder(input);
+    else
+      add(input);
+    if (found_ == 0) throw Error(Fault::Call, {.file = input.string(), .message = "the folder holds no models"});
+  }
+
+  std::vector<FoundModel> models;
+
+ private:
+  void add(const std::filesystem::path& file) {
+    ++found_;
+    if (seen_.insert(absolute(file).lexically_normal().native()).second) models.push_back({file, position_, inFolder_});
+  }
+
+  void searchFolder(const std::filesystem::path& folder) {
+    std::error_code failure;
+    std::vector<std::pair<std::string, bool>> entries;  // Names, and whether each is a folder.
+    for (std::filesystem::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
+      std::error_code ignored;
+      const std::string name = entry->path().filename();
+      const bool isFolder = entry->is_directory(ignored);
+      if (!name.starts_with('.') && !(isFolder && entry->is_symlink(ignored))) entries.emplace_back(name, isFolder);
+    }
+    if (failure) add(folder);
+    std::ranges::sort(entries);
+    for (const auto& [name, isFolder] : entries) {
+      if (isFolder)
+        searchFolder(folder / name);
+      else if (isModelFile(name))
+        add(folder / name);
+      else if (const std::string_view remedy = remedyForUnreadFormat(name); !remedy.empty() && warn_)
+        warn_({.code = "FORMAT_UNKNOWN",
+               .severity = Severity::Warning,
+               .file = (folder / name).string(),
+               .message = fmt::format("it is passed over, as meshkiln does not read {} files", extensionOf(name)),
+               .remedy = std::string(remedy)});
     }
   }
-}
+
+  const DiagnosticSink& warn_;
+  std::unordered_set<std::string> seen_;
+  int position_ = 0;
+  bool inFolder_ = false;
+  size_t found_ = 0;
+};
 
 }  // namespace
 
-std::vector<std::filesystem::path> findModels(std::span<const std::filesystem::path> inputs) {
-  std::vector<std::filesystem::path> models;
-  for (const std::filesystem::path& input : inputs) {
-    std::error_code ignored;
-    if (std::filesystem::symlink_status(input, ignored).type() == std::filesystem::file_type::not_found)
-      throw Error(Fault::Call, {.file = input.string(), .message = "there is no such file or folder"});
-    const size_t before = models.size();
-    if (std::filesystem::is_directory(input, ignored))
-      collectModels(input, models);
-    else
-      models.push_back(input);
-    if (models.size() == before)
-      throw Error(Fault::Call, {.file = input.string(), .message = "the folder holds no models"});
-  }
-  std::set<std::filesystem::path> seen;
-  std::erase_if(models, [&](const auto& path) { return !seen.insert(absolute(path).lexically_normal()).second; });
-  return models;
+std::vector<FoundModel> findModels(std::span<const std::filesystem::path> inputs, const DiagnosticSink& warn) {
+  ModelSearch search(warn);
+  for (size_t i = 0; i < inputs.size(); ++i) search.search(inputs[i], static_cast<int>(i));
+  return std::move(search.models);
+}
+
+std::string_view remedyForUnreadFormat(const std::filesystem::path& path) {
+  const std::string word = ' ' + extensionOf(path) + ' ';
+  for (const UnreadFormats& formats : kUnreadFormats)
+    if (formats.extensions.find(word) != std::string_view::npos) return formats.remedy;
+  return {};
+}
+
+bool isAnyModelFile(const std::filesystem::path& path) {
+  const std::string extension = extensionOf(path);
+  return isModelFile(path) || !remedyForUnreadFormat(path).empty() || extension == ".vmd" || extension == ".vrma";
 }
 
 }  // namespace meshkiln

@@ -2,13 +2,29 @@
 
 #include <filesystem>
 #include <span>
+#include <string_view>
 #include <vector>
+
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 
+struct FoundModel {
+  std::filesystem::path file;
+  int input = 0;          ///< The position of the input that it is, or lies in.
+  bool inFolder = false;  ///< That input is a folder.
+};
+
 /// The files among `inputs`, and the models at any depth in the folders among them, in name order and each once.
-/// Names that start with a dot and links to folders are passed over. A folder that cannot be listed is returned
-/// itself, so that reading it reports why. Throws a Fault::Call for a missing input or a folder with no models.
-std::vector<std::filesystem::path> findModels(std::span<const std::filesystem::path> inputs);
+/// Names that start with a dot and links to folders are passed over. A model of a format that meshkiln does not read
+/// gets a warning. A folder that cannot be listed is returned itself, so that reading it reports why.
+/// Throws a Fault::Call for a missing input or a folder with no models.
+std::vector<FoundModel> findModels(std::span<const std::filesystem::path> inputs, const DiagnosticSink& warn);
+
+/// For a model or motion whose extension is of a format that meshkiln does not read, how to convert it. Else empty.
+std::string_view remedyForUnreadFormat(const std::filesystem::path& path);
+
+/// Whether the extension is that of a model or a motion, of a format that meshkiln reads or not.
+bool isAnyModelFile(const std::filesystem::path& path);
 
 }  // namespace meshkiln

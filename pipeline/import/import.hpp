@@ -14,7 +14,8 @@ namespace meshkiln {
 enum class UpAxis : uint8_t { X, Y, Z };
 
 struct ImportSettings {
-  std::vector<std::filesystem::path> searchPaths;  ///< Side files may lie here too.
+  std::vector<std::filesystem::path> searchPaths;   ///< Side files may lie here too.
+  std::vector<std::filesystem::path> inputFolders;  ///< And here: the folders among the inputs of the call.
   bool allowMissingTextures = false;
   bool usualMaterialsOnly = false;  ///< Materials that only variants use lose their maps, which are then not decoded.
   InputLimits limits;

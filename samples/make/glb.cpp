@@ -200,7 +200,7 @@ class GlbWriter {
 }  // namespace
 
 void writeGlb(const Document& document, const std::filesystem::path& path) {
-  writeOutput(path, GlbWriter(document).bytes());
+  writeOutput(OutputGuard().permit(path), GlbWriter(document).bytes());
 }
 
 }  // namespace meshkiln::samples

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <system_error>
 
-#include "tasks/convert/fit.hpp"
 #include "base/file/input_file.hpp"
 #include "base/file/output_file.hpp"
+#include "tasks/convert/fit.hpp"
 
 namespace meshkiln {
 namespace {
@@ -65,21 +66,12 @@ void adaptToShapoGfx(Document& document, const Recipe& recipe, const LimitReport
   }
 }
 
-void refuseToOverwriteSources(const ConvertSettings& settings, const std::vector<fs::path>& sources) {
-  for (const fs::path& output : {settings.output, settings.depfile, settings.fit.picture}) {
-    std::error_code absent;
-    if (std::ranges::any_of(sources, [&](const fs::path& source) { return fs::equivalent(source, output, absent); }))
-      throw Error(
-          Fault::Call,
-          {.file = output.string(), .message = "this file is part of the model", .remedy = "Write to another name"});
-  }
-}
-
 /// Leaves a file that is already right untouched, so that a build does not compile its users again.
-bool writeIfChanged(const fs::path& path, std::string_view bytes) {
+bool writeIfChanged(const OutputPermit& output, std::string_view bytes) {
+  const fs::path& path = output.path();
   std::error_code absent;
   if (fs::file_size(path, absent) == bytes.size() && asText(mapFile(path).bytes) == bytes) return false;
-  writeOutput(path, bytes);
+  writeOutput(output, bytes);
   return true;
 }
 
@@ -99,11 +91,18 @@ ConvertResult summarize(const Product& product) {
 
 }  // namespace
 
-ConvertResult convert(const ConvertSettings& settings, const DiagnosticSink& warn) {
+ConvertResult convert(const ConvertSettings& settings, TaskContext& context) {
+  const DiagnosticSink& warn = context.report;
   const Recipe recipe = recipeFor(settings);
   const LimitReporter limits{settings.model.string(), settings.strict, warn};
   Document document = importModel(settings.model, settings.import, warn);
-  refuseToOverwriteSources(settings, document.sources);
+  context.guard.noteInputs(document.sources);
+  const bool isModel = recipe.kind == OutputKind::Blob || recipe.kind == OutputKind::Obj;
+  const OutputPermit output =
+      context.guard.permit(settings.output, isModel ? OutputContent::Model : OutputContent::Other);
+  std::optional<OutputPermit> depfileOutput, pictureOutput;
+  if (!settings.depfile.empty()) depfileOutput = context.guard.permit(settings.depfile);
+  if (!settings.fit.picture.empty()) pictureOutput = context.guard.permit(settings.fit.picture);
   const std::string depfile =
       settings.depfile.empty()
           ? ""
@@ -117,9 +116,9 @@ ConvertResult convert(const ConvertSettings& settings, const DiagnosticSink& war
   ConvertResult result = summarize(made.product);
   result.output = settings.output;
   if (settings.fit.bytes) result.fit = made.outcome;
-  if (!made.picture.empty()) writeOutput(settings.fit.picture, made.picture);
-  if (!depfile.empty()) writeOutput(settings.depfile, depfile);
-  result.rewritten = writeIfChanged(settings.output, made.product.emitted.bytes);
+  if (!made.picture.empty()) writeOutput(*pictureOutput, made.picture);
+  if (!depfile.empty()) writeOutput(*depfileOutput, depfile);
+  result.rewritten = writeIfChanged(output, made.product.emitted.bytes);
   return result;
 }
 

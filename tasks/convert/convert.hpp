@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tasks/convert/settings.hpp"
+#include "tasks/run/task_context.hpp"
 
 namespace meshkiln {
 
@@ -29,7 +30,7 @@ struct ConvertResult {
 };
 
 /// Throws an Error, and then leaves an earlier output as it was.
-ConvertResult convert(const ConvertSettings& settings, const DiagnosticSink& warn);
+ConvertResult convert(const ConvertSettings& settings, TaskContext& context);
 
 std::string reportAsText(const ConvertResult& result);
 

@@ -3,18 +3,20 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/encode/png.hpp"
-#include "tasks/options/import_options.hpp"
+#include "base/file/output_file.hpp"
 #include "base/image/image_file.hpp"
+#include "pipeline/import/common/side_files.hpp"
 #include "staging/model_stage.hpp"
 #include "staging/shot.hpp"
-#include "base/file/output_file.hpp"
-#include "pipeline/import/common/side_files.hpp"
+#include "tasks/options/import_options.hpp"
 
 namespace meshkiln {
 namespace {
@@ -54,7 +56,8 @@ class Comparison {
       compare(settings_.first.filename().string(), loadImage(settings_.first), loadImage(settings_.second));
     result_.same = result_.mismatches.empty() && result_.worst.psnr() >= settings_.threshold &&
                    result_.lowestSsim >= settings_.minSsim && !(settings_.exact && result_.total.squaredError > 0);
-    if (!settings_.heatMap.empty() && result_.pictures > 0) writeOutput(settings_.heatMap, encodePng(heatMap_));
+    if (!settings_.heatMap.empty() && result_.pictures > 0)
+      writeOutput(OutputGuard().permit(settings_.heatMap), encodePng(heatMap_));
     return result_;
   }
 

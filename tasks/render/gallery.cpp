@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cctype>
 
-#include "tasks/render/overviews.hpp"
-#include "tasks/validate/report.hpp"
 #include "base/file/output_file.hpp"
+#include "base/text/printable.hpp"
+#include "tasks/render/overviews.hpp"
 
 namespace meshkiln {
 namespace {
@@ -116,7 +117,7 @@ class Gallery {
     if (model.frameFiles.empty() || manifest_.format != FrameFormat::Png) return {};
 
     const std::filesystem::path thumbnail = folder_ / fmt::format("meshkiln-thumbnails/{}.webp", index);
-    writeOutput(thumbnail, encodeWebp(thumbnailOf(model), 90));
+    writeOutput(OutputGuard().permit(thumbnail), encodeWebp(thumbnailOf(model), 90));
     std::vector<std::string> frames;
     for (const auto& [frame, output] : model.frameFiles) frames.push_back(urlOf(output.path));
     return fmt::format("{} src=\"{}\" width=\"256\" tabindex=\"0\" data-frames=\"{}\">\n", image, urlOf(thumbnail),
@@ -145,10 +146,11 @@ void writeGallery(const Manifest& manifest) {
   tbb::parallel_for(size_t{0}, cards.size(), [&](size_t i) { cards[i] = gallery.card(i); });
   const bool spins =
       std::ranges::any_of(manifest.models, [](const ModelRecord& model) { return model.frameFiles.size() > 1; });
-  writeOutput(manifest.gallery, fmt::format("{}<header><h1>{} model{}</h1>{}<input type=\"search\" "
-                                            "placeholder=\"Filter\" aria-label=\"Filter\"></header>\n<main>\n{}{}",
-                                            kPageStart, cards.size(), cards.size() == 1 ? "" : "s",
-                                            spins ? "Drag a picture to turn it." : "", fmt::join(cards, ""), kPageEnd));
+  writeOutput(OutputGuard().permit(manifest.gallery),
+              fmt::format("{}<header><h1>{} model{}</h1>{}<input type=\"search\" "
+                          "placeholder=\"Filter\" aria-label=\"Filter\"></header>\n<main>\n{}{}",
+                          kPageStart, cards.size(), cards.size() == 1 ? "" : "s",
+                          spins ? "Drag a picture to turn it." : "", fmt::join(cards, ""), kPageEnd));
 }
 
 }  // namespace meshkiln

@@ -4,16 +4,18 @@
 #include <tbb/parallel_pipeline.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <numeric>
+#include <system_error>
 
 #include "base/encode/png.hpp"
-#include "base/system/first_failure.hpp"
-#include "tasks/run/output_plan.hpp"
-#include "tasks/render/overviews.hpp"
-#include "tasks/run/resume.hpp"
-#include "base/system/stopwatch.hpp"
 #include "base/file/output_file.hpp"
+#include "base/system/first_failure.hpp"
+#include "base/system/stopwatch.hpp"
 #include "pipeline/validate/validate.hpp"
+#include "tasks/render/overviews.hpp"
+#include "tasks/run/output_plan.hpp"
+#include "tasks/run/resume.hpp"
 
 namespace meshkiln {
 namespace {
@@ -200,7 +202,7 @@ class RenderRun {
         return countFrame(index, frames.size());
       }
       const std::filesystem::path path = plan_.frameFile(subjects_[index].name, frame);
-      writeOutput(path, png);
+      writeOutput(OutputGuard().permit(path), png);
       if (keepsRecords()) {
         const OutputRecord output = OutputRecord::of(path, asBytes(png));
         update(index, [&](ModelRecord& record) { record.frameFiles[frame] = output; });
@@ -216,7 +218,7 @@ class RenderRun {
     SinkSettings file = manifest_.picture;
     file.path = plan_.wholeFile(subjects_[index].name);
     file.frames = shot.frameCount();
-    const std::unique_ptr<FrameSink> sink = makeSink(plan_.format(), file);
+    const std::unique_ptr<FrameSink> sink = makeSink(plan_.format(), OutputGuard().permit(file.path), file);
     const auto write = [&](int, const render::Image& image, const std::string& encoded) {
       sink->append(image, encoded);
       countFrame(index, frames.size());

@@ -1,10 +1,10 @@
 #include "tasks/render/render_settings.hpp"
 
-#include "tasks/options/import_options.hpp"
-#include "staging/model_stage.hpp"
-#include "tasks/run/model_names.hpp"
-#include "staging/world/world_file.hpp"
 #include "pipeline/import/find_models.hpp"
+#include "staging/model_stage.hpp"
+#include "staging/world/world_file.hpp"
+#include "tasks/options/import_options.hpp"
+#include "tasks/run/model_list.hpp"
 
 namespace meshkiln {
 namespace {
@@ -76,15 +76,15 @@ std::vector<Subject> subjectsOf(const RenderSettings& settings) {
   if (settings.world && !settings.inputs.empty()) throw callError("a task has inputs or a world, not both");
   if (settings.world) return {*settings.world};
   if (settings.inputs.empty()) throw callError("there is nothing to render", "Name a model or a folder");
-  const std::vector<std::filesystem::path> files = findModels(settings.inputs);
-  const std::vector<std::string> names = nameModels(files, settings.inputs);
+  TaskContext context;
+  const ModelList models(settings.inputs, settings.import, context);
   std::vector<Subject> subjects;
-  for (size_t i = 0; i < files.size(); ++i) {
-    subjects.push_back(
-        {names[i], files[i], [file = files[i]](const RenderSettings& chosen, const DiagnosticSink& warn) {
-           const AppearanceSettings& appearance = chosen.view.appearance;
-           return stageModel(loadModel(file, chosen.import, warn, appearance.variant), appearance);
-         }});
+  for (size_t i = 0; i < models.size(); ++i) {
+    subjects.push_back({models.name(i), models.file(i),
+                        [file = models.file(i)](const RenderSettings& chosen, const DiagnosticSink& warn) {
+                          const AppearanceSettings& appearance = chosen.view.appearance;
+                          return stageModel(loadModel(file, chosen.import, warn, appearance.variant), appearance);
+                        }});
   }
   return subjects;
 }

@@ -2,21 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/encode/frame_sink.hpp"
 #include "base/encode/png.hpp"
-#include "meshkiln/renderer/renderer.hpp"
-#include "meshkiln/diagnostic.hpp"
 #include "base/file/output_file.hpp"
+#include "meshkiln/diagnostic.hpp"
+#include "meshkiln/renderer/renderer.hpp"
 
 namespace meshkiln {
 namespace {
 
 class SheetSink : public FrameSink {
  public:
-  explicit SheetSink(const SinkSettings& settings)
+  SheetSink(const OutputPermit&, const SinkSettings& settings)
       : settings_(settings), sheet_(settings.width, settings.height, settings.frames) {}
 
   void append(const render::Image& image, const std::string&) override {
@@ -74,12 +75,15 @@ void Sheet::write(const std::filesystem::path& path, std::optional<double> fps) 
     if (fps) frame["duration"] = std::lround(1000 / *fps);
     atlas["frames"].push_back(std::move(frame));
   }
-  writeOutput(path, encodePng(image_));
-  writeOutput(atlasPathOf(path), atlas.dump(1, ' ', false, json::error_handler_t::replace) + '\n');
+  OutputGuard guard;
+  writeOutput(guard.permit(path), encodePng(image_));
+  writeOutput(guard.permit(atlasPathOf(path)), atlas.dump(1, ' ', false, json::error_handler_t::replace) + '\n');
 }
 
 std::filesystem::path atlasPathOf(std::filesystem::path sheet) { return sheet.replace_extension(".json"); }
 
-std::unique_ptr<FrameSink> makeSheetSink(const SinkSettings& settings) { return std::make_unique<SheetSink>(settings); }
+std::unique_ptr<FrameSink> makeSheetSink(const OutputPermit& output, const SinkSettings& settings) {
+  return std::make_unique<SheetSink>(output, settings);
+}
 
 }  // namespace meshkiln

@@ -110,7 +110,7 @@ class Gathering {
     SinkSettings file = manifest_.picture;
     file.path = model.target;
     file.frames = model.frames;
-    const std::unique_ptr<FrameSink> sink = makeSink(manifest_.format, file);
+    const std::unique_ptr<FrameSink> sink = makeSink(manifest_.format, OutputGuard().permit(file.path), file);
     struct Encoded {
       Plane<Rgba8> image;
       std::string bytes;

@@ -5,9 +5,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tasks/render/sheet.hpp"
+#include <algorithm>
+#include <cmath>
+#include <system_error>
+
 #include "base/file/output_file.hpp"
 #include "base/json/settings_file.hpp"
+#include "tasks/render/sheet.hpp"
 
 namespace meshkiln {
 namespace {
@@ -190,7 +194,8 @@ std::vector<OutputRecord> recordWholeFiles(FrameFormat format, const std::filesy
 }
 
 void writeManifest(const Manifest& manifest, const std::filesystem::path& path) {
-  writeOutput(path, ManifestWriter(path).write(manifest).dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  writeOutput(OutputGuard().permit(path),
+              ManifestWriter(path).write(manifest).dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 Manifest readManifest(const std::filesystem::path& path) { return ManifestReader(path).read(); }

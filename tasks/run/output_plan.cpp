@@ -4,21 +4,15 @@
 
 #include <algorithm>
 
-#include "tasks/run/manifest.hpp"
 #include "pipeline/import/common/side_files.hpp"
+#include "tasks/run/manifest.hpp"
+#include "tasks/run/output_pattern.hpp"
 
 namespace meshkiln {
 namespace {
 
 bool hasModel(std::string_view pattern) { return pattern.find("{model}") != std::string_view::npos; }
 bool hasFrame(std::string_view pattern) { return pattern.find("{frame") != std::string_view::npos; }
-
-bool namesFolder(const std::filesystem::path& output) {
-  std::error_code ignored;
-  return !output.has_filename() || std::filesystem::is_directory(output, ignored) ||
-         (output != "-" && !output.has_extension() && !hasFrame(output.filename().native()) &&
-          !std::filesystem::exists(output, ignored));
-}
 
 FrameFormat formatOf(const RenderSettings& settings) {
   if (!settings.output.has_extension() || namesFolder(settings.output))

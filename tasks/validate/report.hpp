@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json/item.hpp"
+#include "base/text/printable.hpp"
 #include "pipeline/validate/validate.hpp"
 
 namespace meshkiln {
@@ -39,9 +40,6 @@ std::string githubReport(std::span<const ModelReport> reports);
 
 /// The place, the cause with its count, and the remedy, as sentences.
 std::string sentencesOf(const Finding& finding);
-
-/// Valid UTF-8 on one line: control characters and stray bytes become U+FFFD.
-std::string printable(std::string_view text);
 
 /// A whole number is written without a fraction.
 Json jsonNumber(double value);

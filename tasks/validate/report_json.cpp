@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "tasks/validate/report.hpp"
 
 namespace meshkiln {
@@ -75,19 +77,6 @@ Json jsonNumber(double value) {
 }
 
 std::string jsonText(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
-std::string printable(std::string_view text) {
-  constexpr std::string_view kReplacement = "\ufffd";
-  std::string valid(text), line;
-  if (std::ranges::any_of(text, [](char c) { return static_cast<uint8_t>(c) >= 0x80; }))
-    valid = Json::parse(jsonText(text)).get<std::string>();
-  for (const std::string_view forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"})  // XML has no place for these two.
-    for (size_t at = valid.find(forbidden); at != std::string::npos; at = valid.find(forbidden, at))
-      valid.replace(at, forbidden.size(), kReplacement);
-  for (const char& c : valid)
-    line += static_cast<uint8_t>(c) < ' ' || c == 0x7f ? kReplacement : std::string_view(&c, 1);
-  return line;
-}
 
 std::string jsonReport(std::span<const ModelReport> reports, const ReportTotals& totals) {
   Json root = {{"version", kReportVersion}, {"files", Json::array()}};

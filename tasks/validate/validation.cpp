@@ -2,14 +2,16 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <system_error>
 
+#include "base/file/output_file.hpp"
+#include "pipeline/import/find_models.hpp"
 #include "tasks/convert/recipe.hpp"
 #include "tasks/options/import_options.hpp"
 #include "tasks/validate/baseline.hpp"
-#include "base/file/output_file.hpp"
-#include "pipeline/import/find_models.hpp"
 
 namespace meshkiln {
 namespace {
@@ -59,7 +61,8 @@ std::vector<ModelReport> runValidation(const ValidationSettings& settings) {
   const bool readsBaseline = !settings.baseline.empty() && settings.newBaseline.empty();
   Baseline baseline = readsBaseline ? Baseline::load(settings.baseline) : Baseline();
 
-  const std::vector<std::filesystem::path> models = findModels(settings.inputs);
+  std::vector<std::filesystem::path> models;
+  for (const FoundModel& model : findModels(settings.inputs, {})) models.push_back(model.file);
   std::vector<ModelReport> reports(models.size());
   const std::vector<size_t> order = largestFirst(models);
   std::atomic<size_t> next = 0;
@@ -75,7 +78,7 @@ std::vector<ModelReport> runValidation(const ValidationSettings& settings) {
 
   if (!settings.newBaseline.empty()) {
     baseline = Baseline::record(reports, settings.newBaseline);
-    writeOutput(settings.newBaseline, baseline.toJson());
+    writeOutput(OutputGuard().permit(settings.newBaseline), baseline.toJson());
   }
   for (ModelReport& report : reports) baseline.removeKnown(report);
   return reports;

@@ -7,15 +7,15 @@ namespace meshkiln::test {
 
 TEST(OutputFile, MakesFoldersAndReplacesWithoutLeftovers) {
   const ScratchDir dir;
-  writeOutput(dir / "a/b.txt", "first");
-  writeOutput(dir / "a/b.txt", "2nd");
+  writeOutput(OutputGuard().permit(dir / "a/b.txt"), "first");
+  writeOutput(OutputGuard().permit(dir / "a/b.txt"), "2nd");
   EXPECT_EQ(readFile(dir / "a/b.txt"), "2nd");
   EXPECT_EQ(std::distance(fs::directory_iterator(dir / "a"), fs::directory_iterator()), 1);
 }
 
 TEST(OutputFile, AFullDiskIsTheSystemsFault) {
   try {
-    writeOutput("/dev/full", "bytes");
+    writeOutput(OutputGuard().permit("/dev/full"), "bytes");
     FAIL() << "no error";
   } catch (const Error& error) {
     EXPECT_EQ(error.fault(), Fault::System);

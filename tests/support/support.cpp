@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <system_error>
 
 #include "base/file/output_file.hpp"
 
@@ -33,7 +34,7 @@ ScratchDir::~ScratchDir() {
 }
 
 fs::path ScratchDir::write(const fs::path& name, std::string_view bytes) const {
-  writeOutput(path_ / name, bytes);
+  writeOutput(OutputGuard().permit(path_ / name), bytes);
   return path_ / name;
 }
 

@@ -7,7 +7,7 @@
 #include "meshkiln/diagnostic.hpp"
 #include "staging/panorama.hpp"
 #include "staging/timeline.hpp"
-#include "tasks/run/model_names.hpp"
+#include "tasks/run/model_list.hpp"
 #include "tasks/run/shard.hpp"
 #include "tests/support/support.hpp"
 
@@ -54,10 +54,7 @@ TEST(Timeline, ATurntableRunsItsClipAWholeNumberOfTimes) {
 }
 
 TEST(ModelNames, NeverClashOrLeaveTheFolder) {
-  const ScratchDir dir;
-  const std::vector<fs::path> models = {dir / "a/x.glb", dir / "b/x.glb", dir / "y.glb", dir / "Y.fbx",
-                                        "far/z.glb",     "../z.glb",      dir / "...glb"};
-  EXPECT_THAT(nameModels(models, {&dir.path(), 1}),
+  EXPECT_THAT(nameModels({"a/x.glb", "b/x.glb", "y.glb", "Y.fbx", "z.glb", "z.glb", "...glb"}),
               testing::ElementsAre("a/x", "b/x", "y.glb", "Y.fbx", "z", "z~2", "...glb_"));
 }
 

@@ -134,7 +134,7 @@ TEST_F(Assimp, DrawsNearlyAllOfItsTestModels) {
   EXPECT_EQ(runMeshkiln(call).status, 1);  // A few hold no mesh, or are damaged.
   const auto isPicture = [](const fs::directory_entry& entry) { return entry.path().extension() == ".png"; };
   EXPECT_GE(std::ranges::count_if(fs::recursive_directory_iterator(scratch.path()), isPicture) + 6,
-            findModels(folders).size());
+            findModels(folders, {}).size());
 }
 
 TEST(Polygon, TrianglesCoverAConcaveOutlineOnceFromAnyStart) {
