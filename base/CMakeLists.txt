@@ -5,6 +5,8 @@ meshkiln_use_highway(meshkiln_base)
 meshkiln_add_tree(meshkiln_base)
 target_include_directories(meshkiln_base PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_link_libraries(meshkiln_base PRIVATE meshkiln::runtime)
+find_library(MESHKILN_TINYEXR tinyexr REQUIRED)
+target_link_libraries(meshkiln_base PRIVATE ${MESHKILN_TINYEXR})
 target_link_libraries(meshkiln_base PUBLIC meshkiln_common_libraries)
 
 # This includes itself once for each instruction set.

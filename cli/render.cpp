@@ -45,7 +45,7 @@ int runRenderCall(const RenderCall& call) {
                                InterruptGuard::stop()};
     runOnMachine(call.machine, [&] { result = runRender(call.render, observer); });
   }
-  if (call.render.view.frame.timeStages) printStats(result.stats, stopwatch.seconds());
+  if (call.render.view.appearance.look.frame.timeStages) printStats(result.stats, stopwatch.seconds());
   if (result.failed > 0 || call.render.resume)
     fmt::print(stderr, "{} rendered, {} current, {} failed\n", result.rendered, result.current, result.failed);
   return result.failed > 0 ? static_cast<int>(Fault::Asset) : 0;
@@ -57,7 +57,8 @@ Command renderCommand() {
   const auto call = std::make_shared<RenderCall>();
   Options options = renderOptions(call->render);
   append(options, machineOptions(call->machine));
-  options.push_back(flagOption("stats", "Print the time that each stage took", call->render.view.frame.timeStages));
+  options.push_back(
+      flagOption("stats", "Print the time that each stage took", call->render.view.appearance.look.frame.timeStages));
   return {"render",
           "Draw stills, clips and turntables of models, or of folders of them",
           {"meshkiln render shoe.glb -o shoe.png --ground",

@@ -12,13 +12,14 @@ target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE TBB::tb
 meshkiln_use_highway(meshkiln_renderer)
 
 # These include themselves once for each instruction set.
-file(GLOB kernels kernels/*.cpp shading/*.cpp)
+set(kernels film/resolve.cpp light/moments.cpp light/sky_filter.cpp material/shaders.cpp raster/setup.cpp
+            raster/tile.cpp scene/texel_rows.cpp scene/vertices.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(MESHKILN_SANITIZE)
   # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
-  set_source_files_properties(shading/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(material/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 if(MESHKILN_QUICK)
   target_compile_options(meshkiln_renderer PRIVATE -O2)
@@ -34,9 +35,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
   target_compile_options(meshkiln_renderer PRIVATE -mtune=sapphirerapids)
 endif()
 
-# Each file in shading/modes/ is a shading mode, whose Shader lies in a namespace of the file's name.
-file(GLOB modes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shading/modes shading/modes/*-inl.hpp)
-list(TRANSFORM modes REPLACE "(.+)" "#include \"renderer/shading/modes/\\1\"\n" OUTPUT_VARIABLE includes)
+# Each file in material/modes/ is a shading mode, whose Shader lies in a namespace of the file's name.
+file(GLOB modes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/material/modes material/modes/*-inl.hpp)
+list(TRANSFORM modes REPLACE "(.+)" "#include \"renderer/material/modes/\\1\"\n" OUTPUT_VARIABLE includes)
 list(TRANSFORM modes REPLACE "-inl.hpp" "::Shader" OUTPUT_VARIABLE shaders)
 list(JOIN includes "" includes)
 list(JOIN shaders ", " shaders)

@@ -15,7 +15,7 @@ class ModelStage : public Stage {
         clip_(resolveClip(model_, settings.pose, loaded_->name)),
         hidden_(loaded_->nodesUnder(settings.hide)),
         instance_{.scene = resolveScene(model_, settings.pose, loaded_->name),
-                  .style = {settings.shading.value_or(loaded_->usualShading()), settings.culling, settings.wireframe},
+                  .style = styleOf(settings.look, loaded_->usualShading()),
                   .hidden = hidden_,
                   .skeleton = settings.skeleton} {
     if (!settings.only.empty()) hideAllBut(loaded_->nodesUnder(settings.only));

@@ -7,7 +7,7 @@
 
 namespace meshkiln {
 
-/// Reads and prefilters an equirectangular Radiance file. Throws an Error.
+/// Reads and prefilters an equirectangular Radiance or OpenEXR file. Throws an Error.
 std::shared_ptr<const render::Environment> loadEnvironment(const std::filesystem::path& path);
 
 }  // namespace meshkiln

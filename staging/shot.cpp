@@ -41,7 +41,7 @@ void Shot::describeFirstFrame() {
   render::DrawList list;
   stage_.addTo(list, moments_.front().seconds);
   const auto isGray = [](const render::Draw& draw) { return render::shadingModes()[draw.style.mode].gray16; };
-  settings_.gray16 = settings_.gray16 && !list.draws.empty() && std::ranges::all_of(list.draws, isGray);
+  gray16_ = !list.draws.empty() && std::ranges::all_of(list.draws, isGray);
   for (const render::Draw& draw : list.draws) triangleCount_ += draw.geometry->triangleCount();
 }
 
@@ -52,7 +52,10 @@ render::Camera Shot::cameraAt(const Moment& moment) const {
 render::FrameStats Shot::draw(int frame, Canvas& canvas) const {
   render::DrawList list;
   stage_.addTo(list, moments_[frame].seconds);
-  return canvas.renderer.render(list, cameraAt(moments_[frame]), settings_, canvas.image);
+  canvas.image.resize(settings_.width, settings_.height);
+  canvas.nearness.resize(gray16_ ? settings_.width : 0, settings_.height);
+  return canvas.renderer.render(list, cameraAt(moments_[frame]), settings_,
+                                {.color = canvas.image.pixels, .nearness = canvas.nearness.pixels});
 }
 
 Error Shot::explainBlank(Canvas& canvas) const {

@@ -1,8 +1,8 @@
 // A stage, its camera and its frames. Any frame can be drawn alone, from any thread.
 #pragma once
 
-#include "staging/framing.hpp"
 #include "meshkiln/diagnostic.hpp"
+#include "staging/framing.hpp"
 
 namespace meshkiln {
 
@@ -10,6 +10,7 @@ namespace meshkiln {
 struct Canvas {
   render::Renderer renderer;
   render::Image image;
+  Plane<uint16_t> nearness;  ///< Empty unless the shading is a grey that is good to 16 bits.
 };
 
 class Shot {
@@ -19,9 +20,6 @@ class Shot {
   Shot(const Stage& stage, std::vector<Moment> moments, const Framing& framing, render::Settings frame);
 
   int frameCount() const { return static_cast<int>(moments_.size()); }
-
-  /// Whether red and green hold one 16-bit value.
-  bool isGray16() const { return settings_.gray16; }
 
   /// In the first frame.
   size_t triangleCount() const { return triangleCount_; }
@@ -40,6 +38,7 @@ class Shot {
   Orbit orbit_;
   render::Settings settings_;
   size_t triangleCount_ = 0;
+  bool gray16_ = false;
 };
 
 }  // namespace meshkiln

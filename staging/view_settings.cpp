@@ -30,19 +30,6 @@ Option pointOption(std::string name, std::string help, std::optional<g3::vec3f>&
   });
 }
 
-render::Rgba8 parseColor(std::string_view text) {
-  if (text == "transparent") return {0, 0, 0, 0};
-  const auto [red, green, blue] = parseRgb(text);
-  return {red, green, blue, 255};
-}
-
-render::Background parseBackground(std::string_view text) {
-  if (text == "environment") return {.environment = true};
-  const size_t colon = text.find(':');
-  return {parseColor(text.substr(0, colon)),
-          parseColor(colon == std::string_view::npos ? text : text.substr(colon + 1))};
-}
-
 Option patternsOption(std::string name, std::string help, std::vector<std::string>& patterns) {
   Option option = textOption(std::move(name), "PATTERN", std::move(help),
                              [&patterns](const std::string& pattern) { patterns.push_back(pattern); });
@@ -77,57 +64,8 @@ Options appearanceOptions(AppearanceSettings& appearance) {
                    patternsOption("hide", "Leave out nodes whose names match, as in 'Wheel*', and their children",
                                   appearance.hide),
                    patternsOption("only", "Leave out all but such nodes and their children", appearance.only),
-                   shadingOption(appearance.shading), cullOption(appearance.culling),
-                   flagOption("wireframe", "Draw the visible edges too", appearance.wireframe),
                    flagOption("skeleton", "Draw joints and bones too", appearance.skeleton)});
   return options;
-}
-
-Options frameOptions(render::Settings& frame) {
-  Option samples =
-      choiceOption<int>("samples", "Coverage samples in a pixel (default: 4)", frame.samples, {{"1", 1}, {"4", 4}});
-  samples.kind = ValueKind::Integer;
-  return {
-      textOption("size", "WxH", "Of a frame, in pixels (default: 1024x1024)",
-                 [&frame](const std::string& text) {
-                   const std::string size =
-                       text.find_first_of("xX") == std::string::npos ? text + 'x' + text : lowerCase(text);
-                   const auto sides = fieldsOf(size, 'x', 2, "a size such as 1920x1080");
-                   frame.width = static_cast<int>(parseInteger(sides[0], 1, render::kMaxFrameSide));
-                   frame.height = static_cast<int>(parseInteger(sides[1], 1, render::kMaxFrameSide));
-                 }),
-      samples,
-      integerOption("supersample", "Shade N by N pixels for each one", frame.supersample, 1, 8),
-      integerOption("anisotropy", "Texture lookups along a slanted surface", frame.anisotropy, 1, 16),
-      textOption("background", "COLOR",
-                 "A colour, TOP:BOTTOM for a gradient, environment, or transparent (the default)",
-                 [&frame](const std::string& text) { frame.background = parseBackground(text); }),
-      flagOption("rgb565", "Round colours as a 16-bit display does", frame.rgb565),
-  };
-}
-
-Options lightOptions(ViewSettings& settings) {
-  using render::ToneMap;
-  render::Settings& frame = settings.frame;
-  return {
-      pathOption("environment", "FILE.hdr", "Light with this panorama, not the built-in studio", settings.environment),
-      choiceOption<bool>("lights", "What the lighting is fixed to (default: camera; world with --environment)",
-                         settings.lightsFollowCamera, {{"camera", true}, {"world", false}}),
-      switchOption("shadows", "Soft shadows from the main light (default: on)", frame.shadows),
-      flagOption("ground", "Catch the shadow on an unseen floor", frame.ground),
-      flagOption("ambient-occlusion", "Darken creases and contacts", frame.ambientOcclusion),
-      choiceOption<ToneMap>("tone-map", "From light to colour (default: neutral)", frame.toneMap,
-                            {{"neutral", ToneMap::Neutral}, {"aces", ToneMap::Aces}, {"none", ToneMap::None}}),
-      numberOption("exposure", "FACTOR", "Multiplies the light (default: 1)", frame.exposure, 0, 1e6),
-      textOption("fog", "START,END", "Fade between these depths, in metres",
-                 [&frame](const std::string& text) {
-                   const auto depths = fieldsOf(text, ',', 2, "START,END");
-                   frame.fog = {parseLength(depths[0]), parseLength(depths[1])};
-                   if (frame.fog->end <= frame.fog->start) throw callError("the end must lie beyond the start");
-                 }),
-      textOption("fog-color", "COLOR", "What fog fades to (default: transparent, which is the background)",
-                 [&settings](const std::string& text) { settings.fogColor = parseColor(text); }),
-  };
 }
 
 void checkView(const ViewSettings& settings) {
@@ -135,31 +73,14 @@ void checkView(const ViewSettings& settings) {
   if (camera.eye && camera.eye == camera.lookAt) throw callError("--eye and --look-at are the same point");
   if (settings.appearance.camera && (camera.eye || camera.lookAt || settings.timing.turntable))
     throw callError("--camera cannot go with --eye, --look-at or --turntable");
-  if (std::max(settings.frame.width, settings.frame.height) * settings.frame.supersample > render::kMaxFrameSide)
-    throw callError(
-        fmt::format("--size times --supersample passes the limit of {} pixels a side", render::kMaxFrameSide));
 }
 
 }  // namespace
 
-Option shadingOption(std::optional<int>& mode) {
-  std::vector<std::string> names;
-  for (const render::ShadingMode& each : render::shadingModes()) names.emplace_back(each.name);
-  return indexOption("shading", "How surfaces are coloured (default: pbr; toon for MMD)", names,
-                     [&mode](size_t index) { mode = static_cast<int>(index); });
-}
-
-Option cullOption(render::Culling& culling) {
-  using enum render::Culling;
-  return choiceOption<render::Culling>("cull", "Which faces are left out (default: material)", culling,
-                                       {{"material", ByMaterial}, {"none", None}, {"back", Back}, {"front", Front}});
-}
-
 Options viewOptions(ViewSettings& settings) {
-  Options options = frameOptions(settings.frame);
+  Options options = lookOptions(settings.appearance.look);
   append(options, cameraOptions(settings.camera));
   append(options, appearanceOptions(settings.appearance));
-  append(options, lightOptions(settings));
   return options;
 }
 
@@ -173,11 +94,7 @@ Options timingOptions(TimingSettings& settings) {
 
 render::Settings frameSettingsOf(const ViewSettings& settings) {
   checkView(settings);
-  render::Settings frame = settings.frame;
-  if (!settings.environment.empty()) frame.environment = loadEnvironment(settings.environment);
-  frame.lightsFollowCamera = settings.lightsFollowCamera.value_or(settings.environment.empty());
-  if (frame.fog) frame.fog->color = settings.fogColor;
-  return frame;
+  return frameSettingsOf(settings.appearance.look);
 }
 
 }  // namespace meshkiln

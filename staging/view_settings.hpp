@@ -1,9 +1,9 @@
 // What decides the pixels of a frame, and the options that set it.
 #pragma once
 
-#include "tasks/options/option.hpp"
-#include "tasks/options/pose_options.hpp"
 #include "meshkiln/renderer/renderer.hpp"
+#include "tasks/options/look_options.hpp"
+#include "tasks/options/pose_options.hpp"
 
 namespace meshkiln {
 
@@ -30,9 +30,7 @@ struct AppearanceSettings {
   std::optional<std::string> variant;
   std::optional<std::string> camera;    ///< One of the model's own.
   std::vector<std::string> hide, only;  ///< Patterns of node names.
-  std::optional<int> shading;
-  render::Culling culling = render::Culling::ByMaterial;
-  bool wireframe = false;
+  LookSettings look;
   bool skeleton = false;
   bool follow = false;
 };
@@ -41,18 +39,11 @@ struct ViewSettings {
   AppearanceSettings appearance;
   CameraSettings camera;
   TimingSettings timing;
-  render::Settings frame;
-  std::filesystem::path environment;
-  std::optional<bool> lightsFollowCamera;  ///< By default the studio does, and an environment does not.
-  render::Rgba8 fogColor{0, 0, 0, 0};
 };
 
 /// All but those of `timing`.
 Options viewOptions(ViewSettings& settings);
 Options timingOptions(TimingSettings& settings);
-
-Option shadingOption(std::optional<int>& mode);
-Option cullOption(render::Culling& culling);
 
 /// `settings.frame` with the environment read and prefiltered. Throws an Error if the settings contradict each other.
 render::Settings frameSettingsOf(const ViewSettings& settings);

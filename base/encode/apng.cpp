@@ -11,14 +11,14 @@ namespace {
 class ApngSink : public FrameSink {
  public:
   ApngSink(const OutputPermit& output, const SinkSettings& settings) : settings_(settings), file_(output) {
-    std::string start = pngHeader(settings.width, settings.height, false), control;
+    std::string start = pngHeader(settings.width, settings.height), control;
     appendBigEndian(control, static_cast<uint32_t>(settings.frames));
     appendBigEndian(control, 0);  // Loops for ever.
     appendPngChunk(start, "acTL", control);
     file_.write(start);
   }
 
-  std::string encode(const Plane<Rgba8>& image) const override { return compressPngRows(image, false); }
+  std::string encode(const Plane<Rgba8>& image) const override { return compressPngRows(image); }
 
   void append(const Plane<Rgba8>&, const std::string& rows) override {
     const bool first = sequence_ == 0;

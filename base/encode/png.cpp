@@ -50,7 +50,10 @@ class StripCompressor {
                   out);
     }
     Strip strip = deflate();
-    if (repeats) repeat_ = strip, repeatShape_ = {rowBytes, count};
+    if (repeats) {
+      repeat_ = strip;
+      repeatShape_ = {rowBytes, count};
+    }
     return strip;
   }
 
@@ -108,6 +111,28 @@ std::string compressRows(std::span<const uint8_t> bytes, size_t width, size_t pi
   return stream;
 }
 
+/// As IHDR holds it: the bits of a channel, then the colour type.
+enum class PngLayout : uint16_t { Gray8 = 0x0800, Gray16 = 0x1000, Rgb8 = 0x0802, Rgba8 = 0x0806 };
+
+std::string pngStart(int width, int height, PngLayout layout) {
+  std::string header;
+  appendBigEndian(header, static_cast<uint32_t>(width));
+  appendBigEndian(header, static_cast<uint32_t>(height));
+  appendBigEndian(header, static_cast<uint32_t>(layout), 2);
+  header.append(3, '\0');
+  std::string file = "\x89PNG\r\n\x1a\n";
+  appendPngChunk(file, "IHDR", header);
+  return file;
+}
+
+template <class Pixel>
+std::string pngFile(const Plane<Pixel>& plane, PngLayout layout) {
+  std::string file = pngStart(plane.width, plane.height, layout);
+  appendPngChunk(file, "IDAT", compressRows(plane.bytes(), static_cast<size_t>(plane.width), sizeof(Pixel)));
+  appendPngChunk(file, "IEND", {});
+  return file;
+}
+
 }  // namespace
 
 void appendBigEndian(std::string& bytes, uint32_t value, int size) {
@@ -122,30 +147,20 @@ void appendPngChunk(std::string& file, std::string_view type, std::string_view c
   appendBigEndian(file, crc32_gzip_refl(0, reinterpret_cast<const uint8_t*>(&file[start]), file.size() - start));
 }
 
-std::string pngHeader(int width, int height, bool gray16) {
-  std::string header;
-  appendBigEndian(header, static_cast<uint32_t>(width));
-  appendBigEndian(header, static_cast<uint32_t>(height));
-  appendBigEndian(header, gray16 ? 0x1000 : 0x0806, 2);  // Bits a channel, then the colour type.
-  header.append(3, '\0');
-  std::string file = "\x89PNG\r\n\x1a\n";
-  appendPngChunk(file, "IHDR", header);
-  return file;
+std::string pngHeader(int width, int height) { return pngStart(width, height, PngLayout::Rgba8); }
+
+std::string compressPngRows(const Plane<Rgba8>& image) {
+  return compressRows(image.bytes(), static_cast<size_t>(image.width), sizeof(Rgba8));
 }
 
-std::string compressPngRows(const Plane<Rgba8>& image, bool gray16) {
-  const auto width = static_cast<size_t>(image.width);
-  if (!gray16) return compressRows(image.bytes(), width, 4);
-  Buffer<uint8_t> grays(2 * image.pixels.size());
-  for (size_t i = 0; i < image.pixels.size(); ++i) std::memcpy(&grays[2 * i], &image.pixels[i], 2);
-  return compressRows(grays, width, 2);
-}
+std::string encodePng(const Plane<Rgba8>& image) { return pngFile(image, PngLayout::Rgba8); }
+std::string encodePng(const Plane<Rgb8>& image) { return pngFile(image, PngLayout::Rgb8); }
+std::string encodePng(const Plane<uint8_t>& grays) { return pngFile(grays, PngLayout::Gray8); }
 
-std::string encodePng(const Plane<Rgba8>& image, bool gray16) {
-  std::string file = pngHeader(image.width, image.height, gray16);
-  appendPngChunk(file, "IDAT", compressPngRows(image, gray16));
-  appendPngChunk(file, "IEND", {});
-  return file;
+std::string encodePng(const Plane<uint16_t>& grays) {
+  Plane<uint16_t> bigEndian = grays;
+  for (uint16_t& gray : bigEndian.pixels) gray = __builtin_bswap16(gray);
+  return pngFile(bigEndian, PngLayout::Gray16);
 }
 
 }  // namespace meshkiln

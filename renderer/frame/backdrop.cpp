@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "renderer/frame/pass.hpp"
-#include "renderer/kernels/filters.hpp"
+#include "renderer/frame/sweep.hpp"
+#include "renderer/scene/texel_rows.hpp"
 
 namespace meshkiln::render {
 
@@ -14,7 +14,7 @@ PixelRect pixelsSeenThroughGlass(std::span<const PosedDraw> draws, const Viewpor
   for (const PosedDraw& draw : draws) {
     if (!isGlass(*draw.source)) continue;
     if (draw.bounds.empty() || draw.source->geometry->shape != Shape::Triangles) return everything;
-    const g3::Appearance& surface = draw.source->material->surface;
+    const g3::Appearance& surface = draw.source->material->appearance;
     const g3::mat4f viewFromLocal = viewport.viewFromWorld * draw.source->worldFromLocal;
     const float thickness = std::fabs(surface.thickness) * meanScaleOf(draw.source->worldFromLocal);
     Box exits;

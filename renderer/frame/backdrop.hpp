@@ -1,7 +1,8 @@
 // What glass shows: the frame as drawn without it.
 #pragma once
 
-#include "renderer/frame/uniforms.hpp"
+#include "renderer/light/uniforms.hpp"
+#include "renderer/scene/posed_scene.hpp"
 
 namespace meshkiln::render {
 

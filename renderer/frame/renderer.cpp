@@ -1,29 +1,18 @@
-// The passes that make a frame: shadow maps, the backdrop for glass, then the picture.
+// The sweeps that make a frame: shadow maps, the backdrop for glass, then the picture.
 #include "meshkiln/renderer/renderer.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-
-#include <cmath>
-#include <stdexcept>
-
+#include "renderer/film/finish.hpp"
 #include "renderer/frame/backdrop.hpp"
-#include "renderer/frame/lighting.hpp"
-#include "renderer/frame/pass.hpp"
-#include "renderer/frame/posed_scene.hpp"
-#include "renderer/frame/tile.hpp"
+#include "renderer/frame/painter.hpp"
+#include "renderer/light/lighting.hpp"
+#include "renderer/light/moments.hpp"
+#include "renderer/scene/scoped_timer.hpp"
 
 namespace meshkiln::render {
 namespace {
 
 constexpr int kOcclusionMaps = 96;
 constexpr int kOcclusionMapSide = 128;
-
-/// A tile's task starts no other, so a thread never needs two.
-TileMemory& tileMemory() {
-  static thread_local const std::unique_ptr<TileMemory> memory(new TileMemory);
-  return *memory;
-}
 
 /// The blur is a fixed number of texels, so this sets how soft shadows are: about a hundredth of the scene's width.
 /// It does not follow the frame's size, as a picture should look the same at any size.
@@ -50,6 +39,16 @@ void checkSettings(const Settings& settings) {
       longest > kMaxFrameSide)
     throw std::invalid_argument("a frame's sides must be from 1 to " + std::to_string(kMaxFrameSide) + " pixels");
   if (settings.samples != 1 && settings.samples != 4) throw std::invalid_argument("samples must be 1 or 4");
+}
+
+void checkFilm(const Film& film, const Settings& settings) {
+  const auto check = [&](auto plane) {
+    if (!plane.empty() && plane.size() != static_cast<size_t>(settings.width) * static_cast<size_t>(settings.height))
+      throw std::invalid_argument("a plane of the film must have one value for each pixel");
+  };
+  check(film.color);
+  check(film.linear);
+  film.forEachGeometryPlane(check);
 }
 
 bool hasExtent(const Box& box) { return !box.empty() && box.radius() > 0 && std::isfinite(box.radius()); }
@@ -80,62 +79,44 @@ FrameStats& FrameStats::operator+=(const FrameStats& other) {
 
 struct Renderer::Workspace {
   PosedScene scene;
-  Pass pass;
-  Bins bins;
+  Painter painter;
   ShadowMap shadow;
   std::vector<ShadowMap> occlusion;
   Buffer<g3::vec4f> blurScratch;
   Image large;
+  Plane<g3::vec4f> largeLight;
   Texture backdrop;
   Material groundMaterial;
   Draw groundDraw;
   PosedDraw ground;
 
-  /// Calls drawOne(job, stats) for every tile of a pass.
-  template <class DrawOne>
-  FrameStats runPass(PassKind kind, const FrameUniforms& frame, const PosedDraw* floor, int pixelScale,
-                     const DrawOne& drawOne) {
-    FrameStats total;
-    {
-      const ScopedTimer timer(total.geometryMs);
-      pass.plan(kind, scene.draws(), floor, frame.viewport, pixelScale);
-    }
-    bins.fill(pass.draws(), frame.viewport, total);
-    tbb::enumerable_thread_specific<FrameStats> stats;
-    const int across = frame.viewport.tilesAcross();
-    const PixelRect wanted = kind == PassKind::Backdrop ? pixelsSeenThroughGlass(scene.draws(), frame.viewport)
-                                                        : PixelRect{0, 0, kMaxFrameSide, kMaxFrameSide};
-    tbb::parallel_for(0, frame.viewport.tileCount(), [&](int tile) {
-      const int x = tile % across * kTileSide, y = tile / across * kTileSide;
-      const bool needed =
-          x + kTileSide > wanted.left && x <= wanted.right && y + kTileSide > wanted.top && y <= wanted.bottom;
-      drawOne(TileJob{frame, pass.draws(), needed ? bins.runsOf(tile) : std::span<const TileRun>(), x, y},
-              stats.local());
-    });
-    for (const FrameStats& part : stats) total += part;
-    return total;
-  }
-
-  FrameStats drawColor(PassKind kind, const FrameUniforms& frame, const PosedDraw* floor, int pixelScale,
-                       Image& image) {
-    image.resize(frame.viewport.width, frame.viewport.height);
-    return runPass(kind, frame, floor, pixelScale,
-                   [&](const TileJob& job, FrameStats& stats) { drawTile(job, tileMemory(), image, stats); });
+  /// Draws the colour planes with `scale` times as many pixels each way, and shrinks them.
+  FrameStats drawSupersampled(const FrameUniforms& frame, const PosedDraw* floor, int scale, const Film& film) {
+    large.resize(film.color.empty() ? 0 : frame.viewport.width, frame.viewport.height);
+    largeLight.resize(film.linear.empty() ? 0 : frame.viewport.width, frame.viewport.height);
+    FrameStats stats =
+        painter.paint({SweepKind::Color, scene.draws(), floor, scale}, frame, {large.pixels, largeLight.pixels});
+    const auto shrinkAll = [&] {
+      const ScopedTimer timer(stats.resolveMs);
+      if (!film.color.empty()) shrinkInto(large, scale, film.color);
+      if (!film.linear.empty()) shrinkInto(largeLight, scale, film.linear);
+    };
+    shrinkAll();
+    return stats;
   }
 
   /// Returns the milliseconds it took.
   double drawShadowMap(ShadowMap& map, int side, g3::vec3f towardsLight, const Box& bounds,
                        const FrameUniforms& frame) {
     const FrameUniforms fromLight{frame.settings, aimShadowMap(map, side, towardsLight, bounds, frame)};
-    FrameStats total = runPass(PassKind::Shadow, fromLight, nullptr, 1, [&](const TileJob& job, FrameStats& stats) {
-      const ScopedTimer timer(stats.rasterMs);
-      drawShadowTile(job, tileMemory(), map);
-    });
+    FrameStats total =
+        painter.paintDepths({SweepKind::Shadow, scene.draws()}, fromLight,
+                            [&](const float* depths, int x, int y) { resolveMoments(depths, x, y, map); });
     {
       const ScopedTimer timer(total.rasterMs);
       blurShadowMap(map, blurScratch);
     }
-    return total.geometryMs + total.rasterMs;
+    return total.geometryMs + total.rasterMs + total.resolveMs;
   }
 
   /// The maps fit this frame's geometry, so they do not depend on which other frames are drawn.
@@ -176,7 +157,9 @@ struct Renderer::Workspace {
     behind.toneMap = ToneMap::None;
     behind.exposure = 1;
     behind.fog.reset();
-    FrameStats stats = drawColor(PassKind::Backdrop, behind, floor, 1, large);
+    large.resize(behind.viewport.width, behind.viewport.height);
+    FrameStats stats = painter.paint({SweepKind::Backdrop, scene.draws(), floor}, behind, {large.pixels},
+                                     pixelsSeenThroughGlass(scene.draws(), behind.viewport));
     {
       const ScopedTimer timer(stats.lightingMs);
       makeBackdrop(large, backdrop);
@@ -191,6 +174,13 @@ Renderer::~Renderer() = default;
 
 FrameStats Renderer::render(const DrawList& list, const Camera& camera, const Settings& settings, Image& image) {
   checkSettings(settings);
+  image.resize(settings.width, settings.height);
+  return render(list, camera, settings, Film{image.pixels});
+}
+
+FrameStats Renderer::render(const DrawList& list, const Camera& camera, const Settings& settings, const Film& film) {
+  checkSettings(settings);
+  checkFilm(film, settings);
   Workspace& work = *workspace_;
   FrameStats stats;
   for (const Draw& draw : list.draws) stats.triangles += draw.geometry->triangleCount();
@@ -198,7 +188,8 @@ FrameStats Renderer::render(const DrawList& list, const Camera& camera, const Se
     const ScopedTimer timer(stats.geometryMs);
     work.scene.pose(list);
   }
-  const bool exact = anyMode(list, &ShadingMode::exact);
+  const bool colored = !film.color.empty() || !film.linear.empty();
+  const bool exact = !colored || anyMode(list, &ShadingMode::exact);
   const int scale = exact ? 1 : settings.supersample;
   const Box bounds = settings.bounds.empty() ? work.scene.bounds() : settings.bounds;
   const Viewport viewport(camera, settings.width * scale, settings.height * scale, exact ? 1 : settings.samples);
@@ -207,15 +198,18 @@ FrameStats Renderer::render(const DrawList& list, const Camera& camera, const Se
   const bool grounded = settings.ground && hasExtent(bounds) && !exact;
   if (grounded) work.placeGround(bounds);
   const PosedDraw* floor = grounded ? &work.ground : nullptr;
-  if (grounded || anyMode(list, &ShadingMode::lit)) stats.lightingMs += work.drawShadowMaps(frame);
-  if (std::ranges::any_of(list.draws, isGlass)) stats += work.drawBackdrop(frame, camera, floor);
-
-  stats += work.drawColor(PassKind::Color, frame, floor, scale, scale > 1 ? work.large : image);
-  {
-    const ScopedTimer timer(stats.resolveMs);
-    if (scale > 1) shrink(work.large, scale, image);
-    if (settings.rgb565) roundToRgb565(image);
+  if (grounded || (colored && anyMode(list, &ShadingMode::lit))) stats.lightingMs += work.drawShadowMaps(frame);
+  if (colored && std::ranges::any_of(list.draws, isGlass)) stats += work.drawBackdrop(frame, camera, floor);
+  Film rest = film;
+  if (scale > 1) {
+    stats += work.drawSupersampled(frame, floor, scale, film);
+    rest.color = {};
+    rest.linear = {};
+    frame.viewport = Viewport(camera, settings.width, settings.height, 1);
   }
+  if (scale == 1 || rest.hasGeometry())
+    stats += work.painter.paint({SweepKind::Color, work.scene.draws(), floor}, frame, rest);
+  if (settings.rgb565) roundToRgb565(film.color);
   return stats;
 }
 

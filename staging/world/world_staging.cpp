@@ -35,8 +35,10 @@ class ActorFactory {
   ActorFactory(ActorScript script, const LoadedModel& mesh, const AppearanceSettings& usual)
       : script_(std::move(script)) {
     common_.mesh = &mesh;
-    common_.style = {script_.shading.value_or(usual.shading.value_or(mesh.usualShading())),
-                     script_.culling.value_or(usual.culling), script_.wireframe.value_or(usual.wireframe)};
+    common_.style = styleOf(usual.look, mesh.usualShading());
+    common_.style.mode = script_.shading.value_or(common_.style.mode);
+    common_.style.culling = script_.culling.value_or(common_.style.culling);
+    common_.style.wireframe = script_.wireframe.value_or(common_.style.wireframe);
     common_.playback = {.clip = resolveClip(mesh.model(), {script_.clip}, mesh.name), .loop = script_.loop};
     std::vector<std::string> hidden;
     for (const NodeScript& node : script_.nodes) {

@@ -128,7 +128,7 @@ class Comparison {
   void compareClip(const std::optional<std::string>& firstClip, const std::optional<std::string>& secondClip,
                    const std::string& label) {
     AppearanceSettings appearance = settings_.view.appearance;
-    appearance.shading = appearance.shading.value_or(models_[0]->usualShading());
+    appearance.look.shading = appearance.look.shading.value_or(models_[0]->usualShading());
     appearance.pose.animation = firstClip;
     const std::unique_ptr<Stage> first = stageModel(models_[0], appearance);
     appearance.pose.animation = secondClip;

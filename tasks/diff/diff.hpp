@@ -1,9 +1,9 @@
 // Compares two images, two folders of frames or two models, by their pixels.
 #pragma once
 
-#include "staging/view_settings.hpp"
 #include "meshkiln/renderer/compare.hpp"
 #include "pipeline/import/import.hpp"
+#include "staging/view_settings.hpp"
 
 namespace meshkiln {
 
@@ -15,7 +15,7 @@ struct DiffSettings {
   bool exact = false;
   int angles = 6;
   int times = 4;  ///< In each clip.
-  ViewSettings view{.frame = {.width = 512, .height = 512}};
+  ViewSettings view{.appearance = {.look = {.frame = {.width = 512, .height = 512}}}};
   ImportSettings import;
 };
 

@@ -3,6 +3,8 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+
 #include "base/system/first_failure.hpp"
 #include "base/system/stopwatch.hpp"
 
@@ -73,7 +75,7 @@ RunStats FramePump::pump(const Shot& shot, std::span<const int> frames, const Fr
     if (work.stats.drawing.anyVisible) seen = true;
     if (!seen) requireSomePixel(shot, seen, stop_);
     const Stopwatch stopwatch;
-    work.encoded = consumer.encode(work.frame, work.canvas->image);
+    work.encoded = consumer.encode(work.frame, *work.canvas);
     work.stats.encodeMs = stopwatch.milliseconds();
   };
   // Isolated, a thread that waits for its frame's tiles cannot begin another frame, which would hold this one up.

@@ -19,7 +19,7 @@ struct RunStats {
 
 struct FrameConsumer {
   /// From any thread, in any order.
-  std::function<std::string(int frame, const render::Image& image)> encode;
+  std::function<std::string(int frame, const Canvas& canvas)> encode;
   std::function<void(int frame, const render::Image& image, const std::string& encoded)> write;
   bool writesInOrder = false;
 };

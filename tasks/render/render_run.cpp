@@ -22,10 +22,16 @@ namespace {
 
 Manifest blankManifest(const RenderSettings& settings, const OutputPlan& plan) {
   std::string recipe = fmt::format("{} {} {}", MESHKILN_VERSION, infoOf(plan.format()).name, settings.recipe);
-  if (!settings.view.environment.empty()) recipe += checksumOf(mapArgument(settings.view.environment).bytes);
+  if (!settings.view.appearance.look.environment.empty())
+    recipe += checksumOf(mapArgument(settings.view.appearance.look.environment).bytes);
   return {checksumOf(asBytes(recipe)),
           plan.format(),
-          {{}, settings.view.frame.width, settings.view.frame.height, 0, settings.view.timing.fps, settings.quality},
+          {{},
+           settings.view.appearance.look.frame.width,
+           settings.view.appearance.look.frame.height,
+           0,
+           settings.view.timing.fps,
+           settings.quality},
           settings.shard,
           settings.gallery ? plan.folder() / "index.html" : "",
           settings.contactSheet};
@@ -41,7 +47,6 @@ class RenderRun {
         frame_(frameSettingsOf(settings.view)),
         pump_(frame_, observer.stop),
         manifest_(blankManifest(settings, plan_)) {
-    frame_.gray16 = plan_.format() == FrameFormat::Png;
     if (settings.resume) earlier_ = EarlierRuns(plan_.manifest(), observer.report);
     for (size_t i = 0; i < subjects_.size(); ++i) {
       const bool mine = settings.shard.touches(i, subjects_.size());
@@ -209,9 +214,11 @@ class RenderRun {
       }
       countFrame(index, frames.size());
     };
-    return pump_.pump(
-        shot, frames,
-        {[&](int, const render::Image& image) { return encodePng(image, shot.isGray16()); }, write, plan_.isStream()});
+    return pump_.pump(shot, frames,
+                      {[&](int, const Canvas& canvas) {
+                         return canvas.nearness.empty() ? encodePng(canvas.image) : encodePng(canvas.nearness);
+                       },
+                       write, plan_.isStream()});
   }
 
   RunStats writeWholeFile(size_t index, const Shot& shot, std::span<const int> frames) {
@@ -224,7 +231,7 @@ class RenderRun {
       countFrame(index, frames.size());
     };
     const RunStats stats =
-        pump_.pump(shot, frames, {[&](int, const render::Image& image) { return sink->encode(image); }, write, true});
+        pump_.pump(shot, frames, {[&](int, const Canvas& canvas) { return sink->encode(canvas.image); }, write, true});
     if (stats.frames < frames.size()) return stats;
     sink->finish();
     if (keepsRecords() && !plan_.isStream()) {

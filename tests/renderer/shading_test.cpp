@@ -153,9 +153,9 @@ TEST_P(Shading, DepthIsLinearInSixteenBits) {
   scene.settings.bounds = {{0, 0, -9}, {0, 0, -1}};
   scene.addWall(3, 3, {}, "depth");
   EXPECT_EQ(scene.draw().at(5, 50), (Rgba8{191, 191, 191, 255}));
-  scene.settings.gray16 = true;
-  const Rgba8 pixel = scene.draw().at(5, 50);
-  EXPECT_NEAR(pixel.r * 256 + pixel.g, 65535 * 0.75, 1);
+  std::vector<uint16_t> nearness(size_t{64} * 64);
+  Renderer().render(scene.list, scene.camera, scene.settings, Film{.nearness = nearness});
+  EXPECT_NEAR(nearness[50 * 64 + 5], 65535 * 0.75, 1);
 }
 
 TEST_P(Shading, AConvexShapeHasNoShadowAcneAtAnyAngle) {

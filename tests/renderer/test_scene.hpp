@@ -1,7 +1,6 @@
 // A draw list that owns what it draws, seen by a camera at the origin that looks along -Z.
 #pragma once
 
-#include <algorithm>
 #include <deque>
 #include <random>
 
@@ -47,8 +46,7 @@ struct TestScene {
   }
 
   /// Corners run counter-clockwise from the bottom left; the texture's top left is the last.
-  Draw& addQuad(const std::array<g3::vec3f, 4>& corners, const g3::Appearance& surface,
-                std::string_view mode = "unlit") {
+  Draw& addQuad(const std::array<g3::vec3f, 4>& corners, const g3::Appearance& surface, std::string_view mode = "unlit") {
     Geometry quad;
     for (size_t i = 0; i < 4; ++i) {
       quad.positions.push_back({corners[i].x, corners[i].y, corners[i].z, i == 1 || i == 2 ? 1.0f : 0.0f});

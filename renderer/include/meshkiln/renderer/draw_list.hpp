@@ -11,14 +11,14 @@
 
 namespace meshkiln::render {
 
-/// A way to colour surfaces. There is one for each file in renderer/shading/modes/.
+/// A way to colour surfaces. There is one for each file in renderer/material/modes/.
 struct ShadingMode {
   std::string_view name;
   std::string_view summary;
   bool exact = false;        ///< Pixels are data: they are never averaged or blended.
   bool outlined = false;     ///< Surfaces get a toon outline.
   bool lit = false;          ///< It reads the lighting, its shadows and what lies behind glass.
-  bool gray16 = false;       ///< It draws a grey that is good to 16 bits.
+  bool gray16 = false;       ///< It draws a grey that Film::nearness holds in 16 bits.
   bool jointColors = false;  ///< Vertex colours are replaced by a mix of one hue for each joint.
 };
 
@@ -52,6 +52,7 @@ struct Draw {
   Slice morphWeights;
   uint32_t objectId = 0;  ///< What the object-id mode shows.
   bool reversed = false;  ///< Swaps front and back faces, besides what a mirroring `worldFromLocal` does.
+  uint32_t materialId = 0;
 };
 
 struct PlacedLight {
@@ -65,7 +66,8 @@ struct DrawList {
   std::vector<PlacedLight> lights;
   std::vector<g3::mat4f> jointMatrices;
   std::vector<float> morphWeights;
-  std::vector<std::shared_ptr<const Geometry>> ownedGeometry;  ///< Made for this frame alone.
+  std::vector<std::shared_ptr<const Geometry>> ownedGeometry;   ///< Made for this frame alone.
+  std::vector<std::shared_ptr<const Material>> ownedMaterials;  ///< Likewise.
 };
 
 /// For each direction, the largest dot product with a posed vertex of `list`: minus infinity if there is none.

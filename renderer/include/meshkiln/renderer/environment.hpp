@@ -7,6 +7,10 @@
 
 namespace meshkiln::render {
 
+/// A texel of an Environment has 9 bits each of red, green and blue, which stand for their value times
+/// 2^(top five bits - kSkyExponentBias).
+inline constexpr int kSkyExponentBias = 24;
+
 /// Maps are octahedral, with shared-exponent texels.
 struct Environment {
   /// Level i of `specular` and `sheen` is filtered for roughness i / (kRoughnessLevels - 1).

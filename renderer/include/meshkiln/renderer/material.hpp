@@ -50,8 +50,9 @@ struct Map {
 };
 
 struct Material {
-  g3::Appearance surface;
+  g3::Appearance appearance;
   std::array<Map, g3::kMapRoleCount> maps;
+  bool additive = false;  ///< Its colour times its alpha is added to what lies behind.
 
   Map& map(g3::MapRole role) { return maps[static_cast<size_t>(role)]; }
   const Map& map(g3::MapRole role) const { return maps[static_cast<size_t>(role)]; }

@@ -17,6 +17,9 @@ struct Instance {
   std::span<const uint8_t> hidden;  ///< Empty, or for each node whether its own mesh and light are left out.
   bool skeleton = false;            ///< Draws joints and bones over the picture.
   uint32_t firstObjectId = 0;       ///< A draw's id is this plus its node's index.
+  uint32_t firstMaterialId = 0;     ///< Likewise for its material, where the default one comes after the model's.
+  int32_t clip = g3::kAbsent;       ///< Its tracks of materials, textures and lights are played.
+  float seconds = 0;
 };
 
 class PreparedModel {
@@ -34,6 +37,7 @@ class PreparedModel {
 
  private:
   void prepareMaterials();
+  const Material* materialAt(DrawList& list, int32_t index, const Instance& instance) const;
   void addMesh(DrawList& list, const g3::Pose& pose, const Instance& instance, uint32_t node, Slice joints) const;
   void addSkeleton(DrawList& list, const g3::Pose& pose, const Instance& instance) const;
 

@@ -6,6 +6,7 @@
 
 #include "meshkiln/renderer/draw_list.hpp"
 #include "meshkiln/renderer/environment.hpp"
+#include "meshkiln/renderer/film.hpp"
 
 namespace meshkiln::render {
 
@@ -44,6 +45,7 @@ struct Settings {
   Background background;
   std::shared_ptr<const Environment> environment;  ///< Null is the built-in studio.
   bool lightsFollowCamera = true;                  ///< Whether the studio or environment turns with the camera.
+  float lightTurn = 0;                             ///< Of the studio or environment, in radians about +Y.
   bool shadows = true;
   bool ambientOcclusion = false;
   bool ground = false;  ///< An unseen floor under `bounds` that catches shadows.
@@ -54,7 +56,6 @@ struct Settings {
   /// Holds everything that is drawn; it places the ground and the range of the depth mode. Give one box for
   /// all frames of an animation to keep them steady. If it is empty, it is measured.
   Box bounds;
-  bool gray16 = false;      ///< A mode with 16 bits of grey puts its high and low bytes in red and green.
   bool timeStages = false;  ///< Without it, FrameStats counts shading as part of rasterizing.
 };
 
@@ -78,7 +79,10 @@ class Renderer {
   Renderer();
   ~Renderer();
 
-  /// Resizes `image` and sets every pixel. Throws std::invalid_argument for a size or sample count it cannot draw.
+  /// Throws std::invalid_argument for a size or sample count that it cannot draw, or a plane of another size.
+  FrameStats render(const DrawList& list, const Camera& camera, const Settings& settings, const Film& film);
+
+  /// Resizes `image` and draws the colour alone.
   FrameStats render(const DrawList& list, const Camera& camera, const Settings& settings, Image& image);
 
  private:

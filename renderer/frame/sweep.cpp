@@ -1,0 +1,185 @@
+#include "renderer/frame/sweep.hpp"
+
+#include <cmath>
+
+#include "renderer/material/shaders.hpp"
+
+namespace meshkiln::render {
+namespace {
+
+g3::vec3f xyzOf(const g3::vec4f& v) { return {v.x, v.y, v.z}; }
+g3::vec4f withW(g3::vec3f v, float w) { return {v.x, v.y, v.z, w}; }
+
+Coverage coverageOf(const Draw& draw) {
+  const g3::Appearance& surface = draw.material->appearance;
+  const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
+  const bool solid =
+      surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
+  if (draw.material->additive || (surface.alphaMode == g3::AlphaMode::Blend && !solid)) return Coverage::Blended;
+  if (surface.alphaMode == g3::AlphaMode::Mask && !(solid && surface.alphaCutoff <= 1)) return Coverage::Masked;
+  return Coverage::Opaque;
+}
+
+/// Whether the box lies wholly beyond one side of the view, or behind its near plane.
+bool outOfView(const Box& box, const g3::mat4f& viewFromLocal, const Viewport& viewport) {
+  if (box.empty()) return false;
+  unsigned shared = ~0u;
+  for (int corner = 0; corner < 8 && shared != 0; ++corner) {
+    const g3::vec3f p = viewFromLocal.transformPoint(box.corner(corner));
+    const float w = viewport.orthographic ? 1 : -p.z;
+    const float x = p.x * viewport.scaleX, right = (static_cast<float>(viewport.width) / 2 + 1) * w;
+    const float y = p.y * viewport.scaleY, top = (static_cast<float>(viewport.height) / 2 + 1) * w;
+    shared &= (x > right ? 1 : 0) | (x < -right ? 2 : 0) | (y > top ? 4 : 0) | (y < -top ? 8 : 0) |
+              (-p.z < viewport.zNear ? 16 : 0);
+  }
+  return shared != 0;
+}
+
+/// The height of a pixel in metres, at a point in view space.
+float pixelSizeAt(g3::vec3f point, const Viewport& viewport) {
+  return (viewport.orthographic ? 1 : std::max(-point.z, viewport.zNear)) / viewport.scaleY;
+}
+
+/// Moves the ends of a line to just before the near plane. Returns false if all of it lies behind.
+bool trimToNearPlane(g3::vec3f& a, g3::vec3f& b, const Viewport& viewport) {
+  const float limit = -viewport.zNear * 1.01f;
+  if (a.z > limit && b.z > limit) return false;
+  if (a.z > limit || b.z > limit) {
+    g3::vec3f& outer = a.z > limit ? a : b;
+    outer = g3::lerp(a, b, (limit - a.z) / (b.z - a.z));
+    outer.z = limit;
+  }
+  return true;
+}
+
+/// The corners of a quad `width` pixels wide from `a` to `b`, in the order that finishGeometry() gives its vertices.
+std::array<g3::vec3f, 4> quadAround(g3::vec3f a, g3::vec3f b, Shape shape, float width, const Viewport& viewport) {
+  if (!trimToNearPlane(a, b, viewport)) return {};
+  const float atA = pixelSizeAt(a, viewport), atB = pixelSizeAt(b, viewport);
+  if (shape == Shape::Points) {
+    const g3::vec3f right{width * atA, 0, 0}, up{0, width * atA, 0};
+    return {a - right - up, a - right + up, a + right - up, a + right + up};
+  }
+  const g3::vec3f onScreen = b / atB - a / atA;
+  const g3::vec3f side = g3::normalize(g3::vec3f{-onScreen.y, onScreen.x, 0}) * (width / 2);
+  return {a - side * atA, a + side * atA, b - side * atB, b + side * atB};
+}
+
+}  // namespace
+
+bool isGlass(const Draw& draw) {
+  return shadingModes()[draw.style.mode].lit && draw.material->appearance.transmission > 0 &&
+         !draw.material->appearance.unlit;
+}
+
+g3::vec4f* Sweep::scratch(size_t count) {
+  if (scratchUsed_ == scratch_.size()) scratch_.emplace_back();
+  scratch_[scratchUsed_].resize(count);
+  return scratch_[scratchUsed_++].data();
+}
+
+void Sweep::widen(SweepDraw& draw) {
+  const Geometry& geometry = *draw.source->geometry;
+  const size_t count = geometry.positions.size();
+  g3::vec4f* positions = scratch(2 * count);
+  g3::vec4f* normals = positions + count;
+  const g3::mat4f normalMatrix = g3::normalMatrix(draw.viewFromLocal);
+  for (size_t quad = 0; quad < count; quad += 4) {
+    const auto end = [&](size_t vertex) {
+      return draw.viewFromLocal.transformPoint(xyzOf(draw.positions[quad + vertex]));
+    };
+    const auto corners =
+        quadAround(end(0), end(2), geometry.shape, draw.source->style.lineWidth * pixelScale_, viewport_);
+    for (size_t i = quad; i < quad + 4; ++i) {
+      positions[i] = withW(corners[i - quad], draw.positions[i].w);
+      normals[i] = withW(normalMatrix.transformDir(xyzOf(draw.normals[i])), draw.normals[i].w);
+    }
+  }
+  draw.positions = positions;
+  draw.normals = normals;
+  draw.tangents = nullptr;
+  draw.viewFromLocal = g3::mat4f::identity();
+  draw.keepFront = draw.keepBack = true;
+}
+
+/// The far side of a slightly larger copy shows round the rim, and along creases that hide a surface.
+void Sweep::addOutline(SweepDraw draw) {
+  const size_t count = draw.source->geometry->positions.size();
+  const float pixels = draw.source->material->appearance.outlineWidth *
+                       std::max(static_cast<float>(viewport_.height) / 600, pixelScale_);
+  const g3::mat4f normalMatrix = g3::normalMatrix(draw.viewFromLocal);
+  g3::vec4f* positions = scratch(count);
+  for (size_t i = 0; i < count; ++i) {
+    const g3::vec3f position = draw.viewFromLocal.transformPoint(xyzOf(draw.positions[i]));
+    const g3::vec3f normal = g3::normalize(normalMatrix.transformDir(xyzOf(draw.normals[i])));
+    positions[i] = withW(position + normal * (pixels * pixelSizeAt(position, viewport_)), draw.positions[i].w);
+  }
+  draw.positions = positions;
+  draw.viewFromLocal = g3::mat4f::identity();
+  draw.keepFront = false;
+  draw.keepBack = true;
+  draw.shade = shadeOutline;
+  draw.decoration = true;
+  if (draw.coverage == Coverage::Blended) {
+    draw.coverage = Coverage::Masked;
+    draw.alphaCutoff = 0.95f;  // The copy would darken whatever lets it show through.
+  }
+  draws_.push_back(draw);
+}
+
+void Sweep::addDraw(SweepKind kind, const PosedDraw& posed) {
+  const Draw& source = *posed.source;
+  const g3::Appearance& surface = source.material->appearance;
+  const ShadingMode& mode = shadingModes()[source.style.mode];
+  const bool triangles = source.geometry->shape == Shape::Triangles;
+  if ((kind != SweepKind::Color && (isGlass(source) || source.style.onTop)) ||
+      (kind == SweepKind::Shadow && !triangles))
+    return;
+
+  SweepDraw draw{posed, viewport_.viewFromWorld * source.worldFromLocal};
+  if (triangles && outOfView(posed.bounds, draw.viewFromLocal, viewport_)) return;
+  const bool solid = source.geometry->closed && coverageOf(source) == Coverage::Opaque;
+  const Culling culling = kind != SweepKind::Shadow ? source.style.culling : solid ? Culling::Back : Culling::None;
+  draw.keepFront = culling != Culling::Front;
+  draw.keepBack = culling == Culling::ByMaterial ? surface.doubleSided : culling != Culling::Back;
+  draw.coverage = coverageOf(source);
+  if (draw.coverage == Coverage::Masked) draw.alphaCutoff = surface.alphaCutoff;
+  if (draw.coverage == Coverage::Blended && (kind == SweepKind::Shadow || mode.exact)) draw.coverage = Coverage::Masked;
+  draw.shade = shaderOf(source.style.mode);
+  if (!triangles) widen(draw);
+  if (kind != SweepKind::Shadow && mode.outlined && triangles && source.geometry->hasNormals &&
+      surface.outlineWidth > 0 && draw.keepFront)
+    addOutline(draw);
+  draws_.push_back(draw);
+}
+
+std::vector<SweepDraw> Sweep::surfaces() const {
+  constexpr float kFaintestSeen = 0.01f;  // Of alpha. The clear part of a card of hair or leaves is no surface.
+  std::vector<SweepDraw> surfaces = draws_;
+  for (SweepDraw& draw : surfaces) {
+    draw.shade = shadePlanes;
+    if (draw.decoration || draw.source->style.onTop) {
+      draw.coverage = Coverage::Absent;
+    } else if (coverageOf(*draw.source) == Coverage::Blended) {
+      draw.coverage = Coverage::Masked;
+      draw.alphaCutoff = kFaintestSeen;
+    }
+  }
+  return surfaces;
+}
+
+void Sweep::plan(const SweepPlan& plan, const Viewport& viewport) {
+  const auto& [kind, draws, ground, pixelScale] = plan;
+  viewport_ = viewport;
+  pixelScale_ = static_cast<float>(pixelScale);
+  scratchUsed_ = 0;
+  draws_.clear();
+  if (ground != nullptr)
+    draws_.push_back({*ground, viewport.viewFromWorld * ground->source->worldFromLocal, true, false, Coverage::Blended,
+                      0, shadeGround, true});
+  for (const PosedDraw& draw : draws) addDraw(kind, draw);
+  std::stable_partition(draws_.begin(), draws_.end(),
+                        [](const SweepDraw& draw) { return draw.coverage != Coverage::Blended; });
+}
+
+}  // namespace meshkiln::render

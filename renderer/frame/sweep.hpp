@@ -1,0 +1,49 @@
+// Decides how each draw takes part in one sweep over a frame.
+#pragma once
+
+#include <deque>
+
+#include "renderer/raster/triangle.hpp"
+
+namespace meshkiln::render {
+
+enum class SweepKind : uint8_t {
+  Color,
+  Backdrop,  ///< What glass shows: everything but glass.
+  Shadow,
+};
+
+/// Whether the draw's shader looks through it at the backdrop.
+bool isGlass(const Draw& draw);
+
+struct SweepPlan {
+  SweepKind kind = SweepKind::Color;
+  std::span<const PosedDraw> draws;
+  const PosedDraw* ground = nullptr;
+  int pixelScale = 1;  ///< The viewport's pixels across a pixel of the final image.
+};
+
+class Sweep {
+ public:
+  void plan(const SweepPlan& plan, const Viewport& viewport);
+
+  /// Blended draws come last.
+  std::span<const SweepDraw> draws() const { return draws_; }
+
+  /// The same draws in the same order, as the film's planes of geometry see them.
+  std::vector<SweepDraw> surfaces() const;
+
+ private:
+  void addDraw(SweepKind kind, const PosedDraw& posed);
+  void addOutline(SweepDraw draw);
+  void widen(SweepDraw& draw);
+  g3::vec4f* scratch(size_t count);
+
+  Viewport viewport_;
+  float pixelScale_ = 1;
+  std::vector<SweepDraw> draws_;
+  std::deque<Buffer<g3::vec4f>> scratch_;  ///< Vertices that depend on the view.
+  size_t scratchUsed_ = 0;
+};
+
+}  // namespace meshkiln::render

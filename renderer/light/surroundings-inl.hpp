@@ -1,0 +1,107 @@
+// Light from all around: the built-in studio or an environment map. Directions are in view space.
+#if defined(MESHKILN_LIGHT_SURROUNDINGS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef MESHKILN_LIGHT_SURROUNDINGS_INL
+#undef MESHKILN_LIGHT_SURROUNDINGS_INL
+#else
+#define MESHKILN_LIGHT_SURROUNDINGS_INL
+#endif
+
+#include "renderer/light/studio.hpp"
+#include "renderer/light/uniforms.hpp"
+#include "renderer/scene/sampling-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace meshkiln::render::HWY_NAMESPACE {
+
+/// How the studio looks in a surface of some roughness. A softbox is a disc whose rim blurs, measured in one minus the
+/// cosine, while its flux stays the same.
+struct GlossLobe {
+  Float roughness;
+  Float steepness, start, brightness;  ///< Of a softbox.
+  Float horizonSharpness;
+
+  HWY_INLINE explicit GlossLobe(Float perceptualRoughness) : roughness(perceptualRoughness) {
+    const Float alpha = square(roughness);
+    const Float blur = atMost(mulAdd(alpha, mulAdd(alpha, 5, 0.5f), splat(0.008f)), 1.9f);
+    const Float core = atLeast(studio::kSoftboxSize - blur, 0), rim = blur + studio::kSoftboxSize;
+    const Float width = rim - core, area = mulAdd(core, 1.5f, rim * 0.5f), inverseBoth = 1.0f / (width * area);
+    steepness = area * inverseBoth;
+    start = (rim - 1.0f) * steepness;
+    brightness = width * inverseBoth;
+    horizonSharpness = mulAdd(square(square(1.0f - roughness)), 9, 1);
+  }
+};
+
+class Surroundings {
+ public:
+  explicit Surroundings(const FrameUniforms& frame)
+      : frame_(frame), environment_(frame.settings->environment.get()), up_(frame.viewFromSky.column(1)) {
+    for (size_t i = 0; i < std::size(softboxes_); ++i)
+      softboxes_[i] = frame.viewFromSky.transformDir(studio::kSoftboxes[i].direction);
+  }
+
+  /// The radiance of a white matt surface. `key` is the share of the key light that is not shadowed.
+  HWY_INLINE Vec3 diffuse(const Vec3& normal, Float key) const {
+    if (environment_ != nullptr) {
+      const Float blocked = (1.0f - key) * atLeast(dot(normal, splat(frame_.keyDirection)), 0);
+      return atLeast(lookUp(environment_->diffuse, normal, splat(0.0f)) - splat(environment_->keyDiffuse) * blocked, 0);
+    }
+    Float sum = dome(dot(normal, splat(up_)));
+    HWY_UNROLL(3)
+    for (size_t i = 0; i < std::size(softboxes_); ++i) {
+      // A wide light wraps a little past the terminator: the cosine's corner is rounded over the light's radius.
+      constexpr float kWrap = 0.3f;
+      const Float cosine = dot(normal, splat(softboxes_[i]));
+      const Float lit = hn::Max(cosine, square(clamp(cosine + kWrap, 0, 2 * kWrap)) * (1 / (4 * kWrap)));
+      sum = mulAdd(i == 0 ? lit * key : lit, studio::kSoftboxes[i].strength, sum);
+    }
+    return gray(sum);
+  }
+
+  /// The mean radiance over a GGX lobe around `reflection`.
+  HWY_INLINE Vec3 specular(const Vec3& reflection, const GlossLobe& lobe, Float key) const {
+    if (environment_ != nullptr) {
+      const Vec3 radiance =
+          lookUp(environment_->specular, reflection, lobe.roughness * (Environment::kRoughnessLevels - 1.0f));
+      if (frame_.shadow == nullptr) return radiance;
+      const Float towardsKey = smoothstep(mulAdd(dot(reflection, splat(frame_.keyDirection)), 2, -0.8f));
+      return radiance * hn::NegMulAdd(towardsKey * 0.8f, 1.0f - key, splat(1.0f));
+    }
+    Float boxes = splat(0.0f);
+    HWY_UNROLL(3)
+    for (size_t i = 0; i < std::size(softboxes_); ++i) {
+      const Float t = saturate(mulAdd(dot(reflection, splat(softboxes_[i])), lobe.steepness, lobe.start));
+      boxes = mulAdd(square(t) * (i == 0 ? t * key : t), studio::kSoftboxes[i].strength, boxes);
+    }
+    return gray(
+        mulAdd(boxes, lobe.brightness, dome(clamp(dot(reflection, splat(up_)) * lobe.horizonSharpness, -1, 1))));
+  }
+
+  /// The mean radiance over a sheen lobe, which is too wide for the studio's shapes to show.
+  HWY_INLINE Vec3 sheen(const Vec3& normal, const Vec3& reflection, Float roughness, Float key) const {
+    if (environment_ == nullptr) return diffuse(normal, key);
+    return lookUp(environment_->sheen, reflection, roughness * (Environment::kRoughnessLevels - 1.0f));
+  }
+
+ private:
+  static HWY_INLINE Float dome(Float height) {
+    return mulAdd(height, (studio::kDomeRadiance - studio::kFloorRadiance) / 2,
+                  (studio::kDomeRadiance + studio::kFloorRadiance) / 2);
+  }
+
+  HWY_INLINE Vec3 lookUp(const MipChain& chain, const Vec3& direction, Float lod) const {
+    Vec3 radiance;
+    sampleSky(chain, environment_->scale, transformDirection(frame_.skyFromView, direction), lod, radiance);
+    return radiance;
+  }
+
+  const FrameUniforms& frame_;
+  const Environment* environment_;
+  g3::vec3f up_;
+  g3::vec3f softboxes_[std::size(studio::kSoftboxes)];
+};
+
+}  // namespace meshkiln::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

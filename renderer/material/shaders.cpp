@@ -1,0 +1,119 @@
+// Compiles every shading mode, and the shaders that the renderer uses itself, for each instruction set.
+#include "renderer/material/shaders.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "renderer/material/shaders.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "renderer/light/shadow-inl.hpp"
+#include "renderer/light/surroundings-inl.hpp"
+#include "renderer/material/planes-inl.hpp"
+#include "shading_modes-inl.hpp"  // Made by CMake from the files in modes/. It defines MESHKILN_MODE_SHADERS.
+
+HWY_BEFORE_NAMESPACE();
+namespace meshkiln::render::HWY_NAMESPACE {
+
+template <class... Shaders>
+struct ModeTable {
+  static constexpr ShadingMode kModes[] = {Shaders::kMode...};
+  static constexpr ShadeFunction kFunctions[] = {runShader<Shaders>...};
+};
+using Modes = ModeTable<MESHKILN_MODE_SHADERS>;
+
+struct AlphaTestShader {
+  const ShaderUniforms& uniforms;
+
+  uint32_t needs() const { return uniforms.needsFor({g3::MapRole::BaseColor}) | Needs::kOnlyAlpha; }
+  HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
+    return {gray(0), hn::IfThenElseZero(uniforms.alpha(fragments) >= splat(uniforms.draw.alphaCutoff), splat(1.0f))};
+  }
+};
+
+struct OutlineShader {
+  const ShaderUniforms& uniforms;
+
+  uint32_t needs() const { return 0; }
+  HWY_INLINE Vec4 operator()(const Fragments&) const {
+    const g3::colorf& color = uniforms.surface.outlineColor;
+    return {srgbFromLinear(saturate(splat(g3::vec3f{color.r, color.g, color.b}))), splat(1.0f)};
+  }
+};
+
+/// Black, and as opaque as the shadow on it is deep. Its uvs run from -1 to 1, and it fades out towards that rim
+/// and towards the frame's edges, so that it is never cut off.
+struct GroundShader {
+  const ShaderUniforms& uniforms;
+
+  uint32_t needs() const { return Needs::kUv; }
+  HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
+    const FrameUniforms& frame = uniforms.frame;
+    const Vec3 position = fragments.position(), up = splat(frame.viewport.viewFromWorld.column(1));
+    Float light = splat(1.0f);
+    if (frame.shadow != nullptr) light = mulAdd(lightThrough(*frame.shadow, position, gray(0)), 0.36f, 0.64f);
+    if (!frame.occlusion.empty()) {
+      Float open;
+      ambientOpenness(frame.occlusion, position, up, open);
+      light = light * mulAdd(open, 0.7f, 0.3f);
+    }
+    const TexCoords uv = fragments.uv(0);
+    return {gray(0), (1.0f - light) * smoothstep(fragments.frameDistance() * 10.0f) *
+                         smoothstep((1.0f - square(uv.u) - square(uv.v)) * 1.25f)};
+  }
+};
+
+ShadeFunction shaderOf(int mode) { return Modes::kFunctions[mode]; }
+void shadeAlphaTest(const FrameUniforms& frame, Batch& batch) {
+  runShader<AlphaTestShader, Overlays::None>(frame, batch);
+}
+void shadeOutline(const FrameUniforms& frame, Batch& batch) { runShader<OutlineShader>(frame, batch); }
+void shadeGround(const FrameUniforms& frame, Batch& batch) { runShader<GroundShader>(frame, batch); }
+
+void shadePlanes(const FrameUniforms& frame, Batch& batch) { writePlanes(frame, batch); }
+
+void shadeSky(const FrameUniforms& frame, int x, int y, Batch& batch) {
+  const Surroundings surroundings(frame);
+  for (int first = 0; first < kTileSide; first += kLanes) {
+    const Float across = toFloat(laneIndex() + splat(x + first)) + 0.5f;
+    const Vec3 direction = towardsEye(frame.viewport, across, splat(static_cast<float>(y) + 0.5f)) * -1.0f;
+    const Vec3 radiance = surroundings.specular(direction, GlossLobe(splat(0.0f)), splat(1.0f));
+    const Vec4 color{develop(frame, radiance), splat(1.0f)};
+    if (frame.linear)
+      storeLight(color, batch.light + first);
+    else
+      PackedLanes::pack(color).store(batch.colors + first);
+  }
+}
+
+}  // namespace meshkiln::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace meshkiln::render {
+
+HWY_EXPORT(shaderOf);
+HWY_EXPORT(shadeAlphaTest);
+HWY_EXPORT(shadeOutline);
+HWY_EXPORT(shadeGround);
+HWY_EXPORT(shadePlanes);
+HWY_EXPORT(shadeSky);
+
+ShadeFunction shaderOf(int mode) { return HWY_DYNAMIC_DISPATCH(shaderOf)(mode); }
+void shadeAlphaTest(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeAlphaTest)(frame, batch); }
+void shadeOutline(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeOutline)(frame, batch); }
+void shadeGround(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeGround)(frame, batch); }
+void shadePlanes(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadePlanes)(frame, batch); }
+void shadeSky(const FrameUniforms& frame, int x, int y, Batch& batch) {
+  HWY_DYNAMIC_DISPATCH(shadeSky)(frame, x, y, batch);
+}
+
+std::span<const ShadingMode> shadingModes() { return HWY_NAMESPACE::Modes::kModes; }
+
+std::optional<int> findShadingMode(std::string_view name) {
+  const std::span<const ShadingMode> modes = shadingModes();
+  const auto found = std::ranges::find(modes, name, &ShadingMode::name);
+  return found != modes.end() ? std::optional(static_cast<int>(found - modes.begin())) : std::nullopt;
+}
+
+}  // namespace meshkiln::render
+#endif

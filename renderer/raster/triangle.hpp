@@ -1,0 +1,55 @@
+// Draws and triangles as one sweep sees them. A sweep draws the scene once, for a picture or for a shadow map.
+#pragma once
+
+#include <algorithm>
+
+#include "renderer/scene/posed_scene.hpp"
+#include "renderer/scene/viewport.hpp"
+
+namespace meshkiln::render {
+
+struct Batch;
+struct FrameUniforms;
+using ShadeFunction = void (*)(const FrameUniforms& frame, Batch& batch);
+
+enum class Coverage : uint8_t { Opaque, Masked, Blended, Absent };
+
+/// A posed draw as one sweep sees it.
+struct SweepDraw : PosedDraw {
+  g3::mat4f viewFromLocal;
+  bool keepFront = true;
+  bool keepBack = false;
+  Coverage coverage = Coverage::Opaque;
+  float alphaCutoff = 0.5f;
+  ShadeFunction shade = nullptr;
+  bool decoration = false;  ///< An outline or the ground, which is no surface of the scene.
+};
+
+/// A rectangle of tiles, inclusive.
+struct TileRect {
+  uint8_t left, top, right, bottom;
+};
+static_assert(kMaxFrameSide / kTileSide <= 256);
+
+/// Wound so that its edge functions are positive inside. Kernels load it as three groups of four words.
+struct ScreenTriangle {
+  int32_t x[3], y[3];          ///< Subpixels from the frame's top left corner.
+  float depth;                 ///< At vertex 0.
+  float depthPerX, depthPerY;  ///< For each subpixel.
+  uint32_t draw : 31;
+  uint32_t back : 1;  ///< Its back is seen, so it is likely to be hidden.
+  uint32_t index;     ///< Of the triangle in its geometry.
+  TileRect tiles;
+};
+
+/// The pixels that may have a sample inside a triangle.
+constexpr PixelRect pixelsTouched(const ScreenTriangle& triangle, int samples) {
+  const auto& [x, y] = std::tie(triangle.x, triangle.y);
+  const int margin = sampleMargin(samples);
+  return {(std::min({x[0], x[1], x[2]}) + margin - 1) >> kSubpixelBits,
+          (std::min({y[0], y[1], y[2]}) + margin - 1) >> kSubpixelBits,
+          (std::max({x[0], x[1], x[2]}) - margin) >> kSubpixelBits,
+          (std::max({y[0], y[1], y[2]}) - margin) >> kSubpixelBits};
+}
+
+}  // namespace meshkiln::render

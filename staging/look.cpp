@@ -1,0 +1,46 @@
+#include "staging/look.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "meshkiln/diagnostic.hpp"
+#include "staging/panorama.hpp"
+
+namespace meshkiln {
+namespace {
+
+void applyProductPreset(render::Settings& frame) {
+  constexpr Rgba8 kWhite{255, 255, 255, 255};
+  frame.background = {kWhite, kWhite};
+  frame.ground = true;
+  frame.ambientOcclusion = true;
+  frame.supersample = 2 * std::max(frame.width, frame.height) <= render::kMaxFrameSide ? 2 : 1;
+  frame.anisotropy = 8;
+}
+
+}  // namespace
+
+render::Settings frameSettingsOf(const LookSettings& look) {
+  render::Settings frame = look.frame;
+  if (look.preset == Preset::Product) applyProductPreset(frame);
+  frame.background = look.background.value_or(frame.background);
+  frame.supersample = look.supersample.value_or(frame.supersample);
+  frame.anisotropy = look.anisotropy.value_or(frame.anisotropy);
+  frame.exposure = look.exposure.value_or(frame.exposure);
+  frame.lightsFollowCamera = look.lightsFollowCamera.value_or(look.environment.empty());
+  if (frame.fog) frame.fog->color = look.fogColor;
+  if (std::max(frame.width, frame.height) * frame.supersample > render::kMaxFrameSide)
+    throw callError(
+        fmt::format("--size times --supersample passes the limit of {} pixels a side", render::kMaxFrameSide));
+  if (!look.environment.empty()) frame.environment = loadEnvironment(look.environment);
+  return frame;
+}
+
+render::DrawStyle styleOf(const LookSettings& look, int defaultMode) {
+  render::DrawStyle style = look.style;
+  style.mode = look.shading.value_or(defaultMode);
+  return style;
+}
+
+}  // namespace meshkiln
