@@ -35,10 +35,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
   target_compile_options(meshkiln_renderer PRIVATE -mtune=sapphirerapids)
 endif()
 
-# Each file in material/modes/ is a shading mode, whose Shader lies in a namespace of the file's name.
-file(GLOB modes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/material/modes material/modes/*-inl.hpp)
-list(TRANSFORM modes REPLACE "(.+)" "#include \"renderer/material/modes/\\1\"\n" OUTPUT_VARIABLE includes)
-list(TRANSFORM modes REPLACE "-inl.hpp" "::Shader" OUTPUT_VARIABLE shaders)
-list(JOIN includes "" includes)
-list(JOIN shaders ", " shaders)
-file(CONFIGURE OUTPUT shading_modes-inl.hpp CONTENT "${includes}#define MESHKILN_MODE_SHADERS ${shaders}\n")
+# Writes HEADER, which includes each file of FOLDER and defines MACRO as the list of the TYPE that each has, in a
+# namespace of the file's name.
+function(meshkiln_list_plugins folder type header macro)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${folder}/*-inl.hpp)
+  list(TRANSFORM files REPLACE "(.+)" "#include \"renderer/${folder}/\\1\"\n" OUTPUT_VARIABLE includes)
+  list(TRANSFORM files REPLACE "-inl.hpp" "::${type}" OUTPUT_VARIABLE types)
+  list(JOIN includes "" includes)
+  list(JOIN types ", " types)
+  file(CONFIGURE OUTPUT ${header} CONTENT "${includes}#define ${macro} ${types}\n")
+endfunction()
+meshkiln_list_plugins(material/modes Shader shading_modes-inl.hpp MESHKILN_MODE_SHADERS)
+meshkiln_list_plugins(material/extensions Layer material_extensions-inl.hpp MESHKILN_EXTENSION_LAYERS)

@@ -29,6 +29,10 @@ render::Settings frameSettingsOf(const LookSettings& look) {
   frame.anisotropy = look.anisotropy.value_or(frame.anisotropy);
   frame.exposure = look.exposure.value_or(frame.exposure);
   frame.lightsFollowCamera = look.lightsFollowCamera.value_or(look.environment.empty());
+  frame.studio = look.studio.value_or(frame.studio);
+  frame.tameLamps = !look.exposure && look.environment.empty();
+  if (look.studio && !look.environment.empty())
+    throw callError("--studio cannot go with --environment, which replaces it");
   if (frame.fog) frame.fog->color = look.fogColor;
   if (std::max(frame.width, frame.height) * frame.supersample > render::kMaxFrameSide)
     throw callError(

@@ -19,6 +19,7 @@ struct LookSettings {
   std::optional<int> shading;  ///< A position in render::shadingModes().
   Preset preset = Preset::None;
   std::filesystem::path environment;
+  std::optional<render::Studio> studio;
   std::optional<bool> lightsFollowCamera;  ///< By default the studio does, and an environment does not.
   std::optional<render::Background> background;
   std::optional<int> supersample, anisotropy;

@@ -1,5 +1,6 @@
 // The planes of the film that hold numbers.
 #include "renderer/film/resolve.hpp"
+#include "renderer/scene/srgb.hpp"
 
 namespace meshkiln::render {
 
@@ -11,7 +12,7 @@ g3::vec4f linearBackground(const Background& background, int y, int height) {
   if (alpha == 0) return {};
   const auto channel = [&](size_t index) {
     const float encoded = (float(top[index]) * topShare + float(bottom[index]) * bottomShare) / (255 * alpha);
-    return alpha * (encoded < 0.04045f ? encoded / 12.92f : std::pow((encoded + 0.055f) / 1.055f, 2.4f));
+    return alpha * linearOfSrgb(encoded);
   };
   return {channel(0), channel(1), channel(2), alpha};
 }

@@ -29,7 +29,8 @@ HWY_INLINE Vec4 backgroundOfRow(const Background& background, int y, int height)
 HWY_INLINE Int pixelsOver(const PackedLanes& sums, const Vec4& background) {
   const Vec4 sum = sums.unpack();
   const Float through = (float{kFullSum} - sum.w) * (1.0f / kFullSum);
-  const Float alpha = 255.0f - through * (255.0f - background.w);
+  // Added light may pass its alpha, and over a transparent background would be lost with it.
+  const Float alpha = hn::Max(255.0f - through * (255.0f - background.w), largest(sum.xyz) * (1.0f / (1 << kSumBits)));
   const Float unmultiply = hn::IfThenElseZero(alpha >= splat(0.5f), 255.0f / alpha);
   const auto byte = [](Float value)
                         MESHKILN_INLINE { return clamp(roundToInt(value + 0x1p-8f), splat(0), splat(255)); };

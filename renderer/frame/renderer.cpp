@@ -1,37 +1,16 @@
-// The sweeps that make a frame: shadow maps, the backdrop for glass, then the picture.
+// The sweeps that make a frame: shadow maps, the backdrop for glass, then the film.
 #include "meshkiln/renderer/renderer.hpp"
 
+#include "renderer/film/edges.hpp"
 #include "renderer/film/finish.hpp"
 #include "renderer/frame/backdrop.hpp"
-#include "renderer/frame/painter.hpp"
+#include "renderer/frame/shadows.hpp"
 #include "renderer/light/lighting.hpp"
-#include "renderer/light/moments.hpp"
 #include "renderer/scene/scoped_timer.hpp"
 
 namespace meshkiln::render {
+
 namespace {
-
-constexpr int kOcclusionMaps = 96;
-constexpr int kOcclusionMapSide = 128;
-
-/// The blur is a fixed number of texels, so this sets how soft shadows are: about a hundredth of the scene's width.
-/// It does not follow the frame's size, as a picture should look the same at any size.
-constexpr int kShadowMapSide = 320;
-
-/// A square from -1 to 1 in x and z, facing up, with the same uvs.
-const Geometry& unitGround() {
-  static const Geometry ground = [] {
-    Geometry square;
-    for (const g3::vec2f corner : {g3::vec2f{-1, -1}, {-1, 1}, {1, 1}, {1, -1}}) {
-      square.positions.push_back({corner.x, 0, corner.y, corner.x});
-      square.normals.push_back({0, 1, 0, corner.y});
-    }
-    square.indices = {0, 1, 2, 0, 2, 3};
-    finishGeometry(square);
-    return square;
-  }();
-  return ground;
-}
 
 void checkSettings(const Settings& settings) {
   const int64_t longest = int64_t{std::max(settings.width, settings.height)} * settings.supersample;
@@ -51,18 +30,17 @@ void checkFilm(const Film& film, const Settings& settings) {
   film.forEachGeometryPlane(check);
 }
 
-bool hasExtent(const Box& box) { return !box.empty() && box.radius() > 0 && std::isfinite(box.radius()); }
-
 bool anyMode(const DrawList& list, bool ShadingMode::*property) {
   return std::ranges::any_of(list.draws, [&](const Draw& draw) { return shadingModes()[draw.style.mode].*property; });
 }
 
-}  // namespace
-
-float groundRadius(const Box& bounds) {
-  const g3::vec3f size = bounds.high - bounds.low;
-  return std::max(0.62f * std::hypot(size.x, size.z), 0.62f * size.y);
+Film geometryOf(Film film) {
+  film.color = {};
+  film.linear = {};
+  return film;
 }
+
+}  // namespace
 
 FrameStats& FrameStats::operator+=(const FrameStats& other) {
   triangles += other.triangles;
@@ -80,92 +58,81 @@ FrameStats& FrameStats::operator+=(const FrameStats& other) {
 struct Renderer::Workspace {
   PosedScene scene;
   Painter painter;
-  ShadowMap shadow;
-  std::vector<ShadowMap> occlusion;
-  Buffer<g3::vec4f> blurScratch;
+  Shadows shadows;
+  Texture backdrop;
   Image large;
   Plane<g3::vec4f> largeLight;
-  Texture backdrop;
-  Material groundMaterial;
-  Draw groundDraw;
-  PosedDraw ground;
+  Plane<float> edgeDepths;
+  Plane<g3::vec3f> edgeNormals;
 
-  /// Draws the colour planes with `scale` times as many pixels each way, and shrinks them.
-  FrameStats drawSupersampled(const FrameUniforms& frame, const PosedDraw* floor, int scale, const Film& film) {
-    large.resize(film.color.empty() ? 0 : frame.viewport.width, frame.viewport.height);
-    largeLight.resize(film.linear.empty() ? 0 : frame.viewport.width, frame.viewport.height);
-    FrameStats stats =
-        painter.paint({SweepKind::Color, scene.draws(), floor, scale}, frame, {large.pixels, largeLight.pixels});
-    const auto shrinkAll = [&] {
-      const ScopedTimer timer(stats.resolveMs);
-      if (!film.color.empty()) shrinkInto(large, scale, film.color);
-      if (!film.linear.empty()) shrinkInto(largeLight, scale, film.linear);
-    };
-    shrinkAll();
-    return stats;
+  // Of the frame that is being drawn.
+  Camera camera;
+  FrameStats stats;
+
+  /// `frame` with `scale` pixels across each of the picture's.
+  FrameUniforms atScale(FrameUniforms frame, int scale, int samples) const {
+    frame.viewport = Viewport(camera, frame.settings->width * scale, frame.settings->height * scale, samples);
+    return frame;
   }
 
-  /// Returns the milliseconds it took.
-  double drawShadowMap(ShadowMap& map, int side, g3::vec3f towardsLight, const Box& bounds,
-                       const FrameUniforms& frame) {
-    const FrameUniforms fromLight{frame.settings, aimShadowMap(map, side, towardsLight, bounds, frame)};
-    FrameStats total =
-        painter.paintDepths({SweepKind::Shadow, scene.draws()}, fromLight,
-                            [&](const float* depths, int x, int y) { resolveMoments(depths, x, y, map); });
-    {
-      const ScopedTimer timer(total.rasterMs);
-      blurShadowMap(map, blurScratch);
-    }
-    return total.geometryMs + total.rasterMs + total.resolveMs;
-  }
-
-  /// The maps fit this frame's geometry, so they do not depend on which other frames are drawn.
-  double drawShadowMaps(FrameUniforms& frame) {
-    double milliseconds = 0;
-    if (!frame.settings->shadows && !frame.settings->ambientOcclusion) return milliseconds;
-    const Box bounds = scene.bounds();
-    if (!hasExtent(bounds)) return milliseconds;
-    if (frame.settings->shadows) {
-      const g3::vec3f towardsKey = g3::normalize(frame.worldFromView.transformDir(frame.keyDirection));
-      milliseconds += drawShadowMap(shadow, kShadowMapSide, towardsKey, bounds, frame);
-      frame.shadow = &shadow;
-    }
-    if (frame.settings->ambientOcclusion) {
-      occlusion.resize(kOcclusionMaps);
-      for (int i = 0; i < kOcclusionMaps; ++i)
-        milliseconds +=
-            drawShadowMap(occlusion[i], kOcclusionMapSide, spreadDirection(i, kOcclusionMaps), bounds, frame);
-      frame.occlusion = occlusion;
-    }
-    return milliseconds;
-  }
-
-  void placeGround(const Box& bounds) {
-    const g3::vec3f centre = bounds.centre();
-    const float radius = groundRadius(bounds), clearance = 1e-4f * radius;  // A flat underside must stay in front.
-    const Geometry& square = unitGround();
-    groundDraw = {&square, &groundMaterial,
-                  g3::mat4f::translation(centre.x, bounds.low.y - clearance, centre.z) *
-                      g3::mat4f::scaling(radius, radius, radius)};
-    ground = {&groundDraw, square.positions.data(), square.normals.data()};
-  }
-
-  /// The frame without its glass, in plain sRGB, so that glass can pass it through the tone map with its own light.
-  FrameStats drawBackdrop(FrameUniforms& frame, const Camera& camera, const PosedDraw* floor) {
-    FrameUniforms behind = frame;
-    behind.viewport = Viewport(camera, frame.settings->width, frame.settings->height, frame.viewport.samples);
+  /// In plain sRGB, so that glass can pass it through the tone map with its own light. A page is left out.
+  void drawBackdrop(FrameUniforms& frame, const PosedDraw* ground) {
+    FrameUniforms behind = atScale(frame, 1, frame.viewport.samples);
     behind.toneMap = ToneMap::None;
     behind.exposure = 1;
+    behind.background = {.environment = frame.background.environment};
     behind.fog.reset();
     large.resize(behind.viewport.width, behind.viewport.height);
-    FrameStats stats = painter.paint({SweepKind::Backdrop, scene.draws(), floor}, behind, {large.pixels},
-                                     pixelsSeenThroughGlass(scene.draws(), behind.viewport));
-    {
-      const ScopedTimer timer(stats.lightingMs);
-      makeBackdrop(large, backdrop);
-    }
+    const PixelRect seen = pixelsSeenThroughGlass(scene.draws(), behind.viewport);
+    // An environment without shadows gives the picture of the Khronos viewer, whose glass has one wall.
+    const bool farWalls = frame.settings->shadows || frame.settings->environment == nullptr;
+    stats +=
+        painter.paint({.kind = SweepKind::Backdrop, .draws = scene.draws(), .ground = ground, .farWalls = farWalls},
+                      behind, {large.pixels}, seen);
+    const ScopedTimer timer(stats.lightingMs);
+    makeBackdrop(large, backdrop);
     frame.backdrop = &backdrop;
-    return stats;
+  }
+
+  void drawGeometry(const FrameUniforms& frame, const Film& film) {
+    if (film.hasGeometry())
+      stats += painter.paint({SweepKind::Color, scene.draws()}, atScale(frame, 1, 1), geometryOf(film));
+  }
+
+  void rasterize(const DrawList& list, FrameUniforms frame, const Box& bounds, const Film& film) {
+    const Settings& settings = *frame.settings;
+    const bool exact = anyMode(list, &ShadingMode::exact);
+    const int scale = exact ? 1 : settings.supersample;
+    frame = atScale(std::move(frame), scale, exact ? 1 : settings.samples);
+    const bool grounded = settings.ground && bounds.hasExtent() && !exact;
+    const PosedDraw* ground = grounded ? &shadows.drawGround(painter, scene, frame, bounds, stats) : nullptr;
+    if (anyMode(list, &ShadingMode::lit)) shadows.drawMaps(painter, scene, frame, stats);
+    if (std::ranges::any_of(list.draws, isGlass)) drawBackdrop(frame, ground);
+    const SweepPlan plan{SweepKind::Color, scene.draws(), ground, scale};
+    if (scale == 1) {
+      stats += painter.paint(plan, frame, film);
+      return;
+    }
+    large.resize(film.color.empty() ? 0 : frame.viewport.width, frame.viewport.height);
+    largeLight.resize(film.linear.empty() ? 0 : frame.viewport.width, frame.viewport.height);
+    stats += painter.paint(plan, frame, {large.pixels, largeLight.pixels});
+    drawGeometry(frame, film);
+    const ScopedTimer timer(stats.resolveMs);
+    if (!film.color.empty()) shrinkInto(large, scale, film.color);
+    if (!film.linear.empty()) shrinkInto(largeLight, scale, film.linear);
+  }
+
+  void drawEdges(const FrameUniforms& frame, std::span<Rgba8> colors) {
+    constexpr int kLongestSmoothed = 4096;  // A larger picture would take gigabytes, and its steps do not show.
+    const int scale = std::max(frame.settings->width, frame.settings->height) <= kLongestSmoothed ? 2 : 1;
+    FrameUniforms fine = atScale(frame, scale, 1);
+    fine.bendsNormals = false;
+    edgeDepths.resize(fine.viewport.width, fine.viewport.height);
+    edgeNormals.resize(fine.viewport.width, fine.viewport.height);
+    stats += painter.paint({SweepKind::Color, scene.draws(), nullptr, scale}, fine,
+                           {.depth = edgeDepths.pixels, .normal = edgeNormals.pixels});
+    const ScopedTimer timer(stats.resolveMs);
+    inkEdges(edgeDepths, edgeNormals, fine.viewport, scale, colors);
   }
 };
 
@@ -182,35 +149,23 @@ FrameStats Renderer::render(const DrawList& list, const Camera& camera, const Se
   checkSettings(settings);
   checkFilm(film, settings);
   Workspace& work = *workspace_;
-  FrameStats stats;
-  for (const Draw& draw : list.draws) stats.triangles += draw.geometry->triangleCount();
+  work.camera = camera;
+  work.stats = {};
+  for (const Draw& draw : list.draws) work.stats.triangles += draw.geometry->triangleCount();
   {
-    const ScopedTimer timer(stats.geometryMs);
+    const ScopedTimer timer(work.stats.geometryMs);
     work.scene.pose(list);
   }
-  const bool colored = !film.color.empty() || !film.linear.empty();
-  const bool exact = !colored || anyMode(list, &ShadingMode::exact);
-  const int scale = exact ? 1 : settings.supersample;
   const Box bounds = settings.bounds.empty() ? work.scene.bounds() : settings.bounds;
-  const Viewport viewport(camera, settings.width * scale, settings.height * scale, exact ? 1 : settings.samples);
-  FrameUniforms frame = makeUniforms(list, camera, viewport, settings, bounds);
-
-  const bool grounded = settings.ground && hasExtent(bounds) && !exact;
-  if (grounded) work.placeGround(bounds);
-  const PosedDraw* floor = grounded ? &work.ground : nullptr;
-  if (grounded || (colored && anyMode(list, &ShadingMode::lit))) stats.lightingMs += work.drawShadowMaps(frame);
-  if (colored && std::ranges::any_of(list.draws, isGlass)) stats += work.drawBackdrop(frame, camera, floor);
-  Film rest = film;
-  if (scale > 1) {
-    stats += work.drawSupersampled(frame, floor, scale, film);
-    rest.color = {};
-    rest.linear = {};
-    frame.viewport = Viewport(camera, settings.width, settings.height, 1);
-  }
-  if (scale == 1 || rest.hasGeometry())
-    stats += work.painter.paint({SweepKind::Color, work.scene.draws(), floor}, frame, rest);
+  const FrameUniforms frame =
+      makeUniforms(list, camera, {camera, settings.width, settings.height, 1}, settings, bounds);
+  if (film.color.empty() && film.linear.empty())
+    work.drawGeometry(frame, film);
+  else
+    work.rasterize(list, frame, bounds, film);
+  if (settings.edges && !film.color.empty() && !anyMode(list, &ShadingMode::exact)) work.drawEdges(frame, film.color);
   if (settings.rgb565) roundToRgb565(film.color);
-  return stats;
+  return work.stats;
 }
 
 }  // namespace meshkiln::render

@@ -3,22 +3,13 @@
 #include <cmath>
 
 #include "renderer/material/shaders.hpp"
+#include "renderer/raster/points.hpp"
 
 namespace meshkiln::render {
 namespace {
 
 g3::vec3f xyzOf(const g3::vec4f& v) { return {v.x, v.y, v.z}; }
 g3::vec4f withW(g3::vec3f v, float w) { return {v.x, v.y, v.z, w}; }
-
-Coverage coverageOf(const Draw& draw) {
-  const g3::Appearance& surface = draw.material->appearance;
-  const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
-  const bool solid =
-      surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
-  if (draw.material->additive || (surface.alphaMode == g3::AlphaMode::Blend && !solid)) return Coverage::Blended;
-  if (surface.alphaMode == g3::AlphaMode::Mask && !(solid && surface.alphaCutoff <= 1)) return Coverage::Masked;
-  return Coverage::Opaque;
-}
 
 /// Whether the box lies wholly beyond one side of the view, or behind its near plane.
 bool outOfView(const Box& box, const g3::mat4f& viewFromLocal, const Viewport& viewport) {
@@ -53,19 +44,25 @@ bool trimToNearPlane(g3::vec3f& a, g3::vec3f& b, const Viewport& viewport) {
 }
 
 /// The corners of a quad `width` pixels wide from `a` to `b`, in the order that finishGeometry() gives its vertices.
-std::array<g3::vec3f, 4> quadAround(g3::vec3f a, g3::vec3f b, Shape shape, float width, const Viewport& viewport) {
+std::array<g3::vec3f, 4> quadAround(g3::vec3f a, g3::vec3f b, float width, const Viewport& viewport) {
   if (!trimToNearPlane(a, b, viewport)) return {};
   const float atA = pixelSizeAt(a, viewport), atB = pixelSizeAt(b, viewport);
-  if (shape == Shape::Points) {
-    const g3::vec3f right{width * atA, 0, 0}, up{0, width * atA, 0};
-    return {a - right - up, a - right + up, a + right - up, a + right + up};
-  }
   const g3::vec3f onScreen = b / atB - a / atA;
   const g3::vec3f side = g3::normalize(g3::vec3f{-onScreen.y, onScreen.x, 0}) * (width / 2);
   return {a - side * atA, a + side * atA, b - side * atB, b + side * atB};
 }
 
 }  // namespace
+
+Coverage coverageOf(const Draw& draw) {
+  const g3::Appearance& surface = draw.material->appearance;
+  const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
+  const bool solid =
+      surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
+  if (draw.material->additive || (surface.alphaMode == g3::AlphaMode::Blend && !solid)) return Coverage::Blended;
+  if (surface.alphaMode == g3::AlphaMode::Mask && !(solid && surface.alphaCutoff <= 1)) return Coverage::Masked;
+  return Coverage::Opaque;
+}
 
 bool isGlass(const Draw& draw) {
   return shadingModes()[draw.style.mode].lit && draw.material->appearance.transmission > 0 &&
@@ -78,7 +75,32 @@ g3::vec4f* Sweep::scratch(size_t count) {
   return scratch_[scratchUsed_++].data();
 }
 
-void Sweep::widen(SweepDraw& draw) {
+void Sweep::sizePoints(SweepDraw& draw) {
+  const DrawStyle& style = draw.source->style;
+  const Geometry& cloud = *draw.source->geometry;
+  draw.pointSide = pixelScale_ * (style.pointSize > 0      ? style.pointSize
+                                  : cloud.pointSpacing > 0 ? 0
+                                                           : 2 * style.lineWidth);
+  const size_t pixels = static_cast<size_t>(viewport_.width) * static_cast<size_t>(viewport_.height);
+  if (cloud.positions.size() < pixels / 4 || cloud.pointSpacing == 0 || draw.coverage != Coverage::Opaque) return;
+  thinPoints(draw, viewport_, nearestPoints_, thinnedClouds_.emplace_back());
+  draw.points = thinnedClouds_.back();
+}
+
+/// A thin, open sheet has none: its back would show through itself.
+void Sweep::addFarWall(SweepDraw draw) {
+  const Draw& source = *draw.source;
+  if (!farWalls_ || source.geometry->shape != Shape::Triangles || draw.coverage != Coverage::Opaque ||
+      !(source.material->appearance.thickness > 0 ||
+        (source.material->appearance.doubleSided && source.geometry->closed)))
+    return;
+  draw.keepFront = false;
+  draw.keepBack = draw.farWall = true;
+  draw.coverage = Coverage::Blended;
+  draws_.push_back(draw);
+}
+
+void Sweep::widenLines(SweepDraw& draw) {
   const Geometry& geometry = *draw.source->geometry;
   const size_t count = geometry.positions.size();
   g3::vec4f* positions = scratch(2 * count);
@@ -88,8 +110,7 @@ void Sweep::widen(SweepDraw& draw) {
     const auto end = [&](size_t vertex) {
       return draw.viewFromLocal.transformPoint(xyzOf(draw.positions[quad + vertex]));
     };
-    const auto corners =
-        quadAround(end(0), end(2), geometry.shape, draw.source->style.lineWidth * pixelScale_, viewport_);
+    const auto corners = quadAround(end(0), end(2), draw.source->style.lineWidth * pixelScale_, viewport_);
     for (size_t i = quad; i < quad + 4; ++i) {
       positions[i] = withW(corners[i - quad], draw.positions[i].w);
       normals[i] = withW(normalMatrix.transformDir(xyzOf(draw.normals[i])), draw.normals[i].w);
@@ -109,10 +130,12 @@ void Sweep::addOutline(SweepDraw draw) {
                        std::max(static_cast<float>(viewport_.height) / 600, pixelScale_);
   const g3::mat4f normalMatrix = g3::normalMatrix(draw.viewFromLocal);
   g3::vec4f* positions = scratch(count);
+  const Buffer<float>& edgeScales = draw.source->geometry->edgeScales;
   for (size_t i = 0; i < count; ++i) {
     const g3::vec3f position = draw.viewFromLocal.transformPoint(xyzOf(draw.positions[i]));
     const g3::vec3f normal = g3::normalize(normalMatrix.transformDir(xyzOf(draw.normals[i])));
-    positions[i] = withW(position + normal * (pixels * pixelSizeAt(position, viewport_)), draw.positions[i].w);
+    const float scale = edgeScales.empty() ? 1 : edgeScales[i];
+    positions[i] = withW(position + normal * (pixels * scale * pixelSizeAt(position, viewport_)), draw.positions[i].w);
   }
   draw.positions = positions;
   draw.viewFromLocal = g3::mat4f::identity();
@@ -132,23 +155,28 @@ void Sweep::addDraw(SweepKind kind, const PosedDraw& posed) {
   const g3::Appearance& surface = source.material->appearance;
   const ShadingMode& mode = shadingModes()[source.style.mode];
   const bool triangles = source.geometry->shape == Shape::Triangles;
-  if ((kind != SweepKind::Color && (isGlass(source) || source.style.onTop)) ||
-      (kind == SweepKind::Shadow && !triangles))
-    return;
-
+  const bool shadow = kind == SweepKind::Shadow || kind == SweepKind::LampShadow, glass = isGlass(source);
+  if ((kind != SweepKind::Color && source.style.onTop) || (shadow && (!triangles || source.material->additive))) return;
+  const bool glowsAllOver =
+      surface.unlit || (!(surface.emissive == g3::vec3f{0, 0, 0}) && !source.material->has(g3::MapRole::Emissive));
+  if (kind == SweepKind::LampShadow && (glass || glowsAllOver || surface.diffuseTransmission > 0)) return;
   SweepDraw draw{posed, viewport_.viewFromWorld * source.worldFromLocal};
   if (triangles && outOfView(posed.bounds, draw.viewFromLocal, viewport_)) return;
-  const bool solid = source.geometry->closed && coverageOf(source) == Coverage::Opaque;
-  const Culling culling = kind != SweepKind::Shadow ? source.style.culling : solid ? Culling::Back : Culling::None;
+  draw.coverage = coverageOf(source);
+  const bool solid = source.geometry->closed && draw.coverage == Coverage::Opaque;
+  const Culling culling = !shadow ? source.style.culling : solid ? Culling::Back : Culling::None;
   draw.keepFront = culling != Culling::Front;
   draw.keepBack = culling == Culling::ByMaterial ? surface.doubleSided : culling != Culling::Back;
-  draw.coverage = coverageOf(source);
-  if (draw.coverage == Coverage::Masked) draw.alphaCutoff = surface.alphaCutoff;
-  if (draw.coverage == Coverage::Blended && (kind == SweepKind::Shadow || mode.exact)) draw.coverage = Coverage::Masked;
   draw.shade = shaderOf(source.style.mode);
-  if (!triangles) widen(draw);
-  if (kind != SweepKind::Shadow && mode.outlined && triangles && source.geometry->hasNormals &&
-      surface.outlineWidth > 0 && draw.keepFront)
+  if (draw.coverage == Coverage::Masked) draw.alphaCutoff = surface.alphaCutoff;
+  if (draw.coverage == Coverage::Opaque) draw.alphaCutoff = 0;
+  draw.stippled = shadow && glass;
+  if (draw.stippled || (draw.coverage == Coverage::Blended && (shadow || mode.exact))) draw.coverage = Coverage::Masked;
+  if (kind == SweepKind::Backdrop && glass) return addFarWall(draw);
+  if (source.geometry->shape == Shape::Lines) widenLines(draw);
+  if (source.geometry->shape == Shape::Points) sizePoints(draw);
+  if (!shadow && mode.outlined && triangles && source.geometry->hasNormals && surface.outlineWidth > 0 &&
+      draw.keepFront)
     addOutline(draw);
   draws_.push_back(draw);
 }
@@ -169,14 +197,19 @@ std::vector<SweepDraw> Sweep::surfaces() const {
 }
 
 void Sweep::plan(const SweepPlan& plan, const Viewport& viewport) {
-  const auto& [kind, draws, ground, pixelScale] = plan;
+  const auto& [kind, draws, ground, pixelScale, farWalls] = plan;
+  farWalls_ = farWalls;
   viewport_ = viewport;
   pixelScale_ = static_cast<float>(pixelScale);
   scratchUsed_ = 0;
+  thinnedClouds_.clear();
   draws_.clear();
-  if (ground != nullptr)
-    draws_.push_back({*ground, viewport.viewFromWorld * ground->source->worldFromLocal, true, false, Coverage::Blended,
-                      0, shadeGround, true});
+  if (ground != nullptr) {
+    SweepDraw& floor = draws_.emplace_back(SweepDraw{*ground, viewport.viewFromWorld * ground->source->worldFromLocal});
+    floor.coverage = Coverage::Blended;
+    floor.shade = shadeGround;
+    floor.decoration = true;
+  }
   for (const PosedDraw& draw : draws) addDraw(kind, draw);
   std::stable_partition(draws_.begin(), draws_.end(),
                         [](const SweepDraw& draw) { return draw.coverage != Coverage::Blended; });

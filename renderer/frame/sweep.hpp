@@ -9,9 +9,12 @@ namespace meshkiln::render {
 
 enum class SweepKind : uint8_t {
   Color,
-  Backdrop,  ///< What glass shows: everything but glass.
+  Backdrop,  ///< What glass shows: everything but the near side of glass.
   Shadow,
+  LampShadow,  ///< Without glass and what glows, which a lamp tends to be made of.
 };
+
+Coverage coverageOf(const Draw& draw);
 
 /// Whether the draw's shader looks through it at the backdrop.
 bool isGlass(const Draw& draw);
@@ -20,7 +23,8 @@ struct SweepPlan {
   SweepKind kind = SweepKind::Color;
   std::span<const PosedDraw> draws;
   const PosedDraw* ground = nullptr;
-  int pixelScale = 1;  ///< The viewport's pixels across a pixel of the final image.
+  int pixelScale = 1;     ///< The viewport's pixels across a pixel of the final image.
+  bool farWalls = false;  ///< For the backdrop.
 };
 
 class Sweep {
@@ -36,14 +40,19 @@ class Sweep {
  private:
   void addDraw(SweepKind kind, const PosedDraw& posed);
   void addOutline(SweepDraw draw);
-  void widen(SweepDraw& draw);
+  void addFarWall(SweepDraw draw);
+  void widenLines(SweepDraw& draw);
+  void sizePoints(SweepDraw& draw);
   g3::vec4f* scratch(size_t count);
 
   Viewport viewport_;
   float pixelScale_ = 1;
+  bool farWalls_ = false;
   std::vector<SweepDraw> draws_;
   std::deque<Buffer<g3::vec4f>> scratch_;  ///< Vertices that depend on the view.
   size_t scratchUsed_ = 0;
+  std::deque<Buffer<uint32_t>> thinnedClouds_;
+  Buffer<uint64_t> nearestPoints_;
 };
 
 }  // namespace meshkiln::render

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "renderer/light/moments.hpp"
 #include "renderer/light/studio.hpp"
 
 namespace meshkiln::render {
 namespace {
-
-constexpr int kBlurRadius = 2;  // In texels.
 
 ViewLight lightInView(const PlacedLight& placed, const g3::mat4f& viewFromWorld) {
   const g3::Light& light = placed.light;
@@ -33,7 +30,53 @@ g3::mat4f skyFromViewOf(const Camera& camera, const Settings& settings) {
   return g3::mat4f::rotation(std::atan2(world.column(0).z, world.column(0).x), {0, 1, 0}) * turn;
 }
 
+/// Past a comfortable level, more light from the lamps only approaches twice that level.
+void tameLamps(FrameUniforms& frame, const Box& bounds) {
+  constexpr float kComfortable = 1.2f;  // With the studio's, it brings a white surface to about the display's white.
+  const float irradiance = irradianceOn(bounds, frame.lights, frame.viewport.viewFromWorld) * frame.exposure;
+  if (!(irradiance > kComfortable)) return;
+  const float share = kComfortable / irradiance;
+  for (ViewLight& light : frame.lights) light.intensity = light.intensity * (share * (2 - share));
+}
+
+LampSpheres reachOf(std::span<const ViewLight> lights) {
+  constexpr float kSlack = 1.001f;  // For rounding, so that a light that is left out would have added exactly nothing.
+  LampSpheres spheres;
+  for (size_t i = 0; i < lights.size() || i % kMaxLanes != 0; ++i) {
+    const ViewLight light = i < lights.size() ? lights[i] : ViewLight{};
+    const bool ranged = light.type != g3::LightType::Directional && light.inverseRangeSquared > 0;
+    spheres.x.push_back(light.position.x);
+    spheres.y.push_back(light.position.y);
+    spheres.z.push_back(light.position.z);
+    spheres.radiusSquared.push_back(i >= lights.size() ? -1 : ranged ? kSlack / light.inverseRangeSquared : Box::kHuge);
+  }
+  return spheres;
+}
+
 }  // namespace
+
+float irradianceOn(const Box& bounds, std::span<const ViewLight> lights, const g3::mat4f& viewFromWorld) {
+  std::array<float, 27> onGrid{};
+  const float nearest =
+      bounds.radius() / 4;  // A lamp inside the box is near some point of it, but lights little there.
+  for (int i = 0; i < std::ssize(onGrid); ++i) {
+    const auto along = [](float low, float high, int step) {
+      return low + (high - low) * static_cast<float>(step % 3) / 2;
+    };
+    const g3::vec3f point =
+        viewFromWorld.transformPoint({along(bounds.low.x, bounds.high.x, i), along(bounds.low.y, bounds.high.y, i / 3),
+                                      along(bounds.low.z, bounds.high.z, i / 9)});
+    for (const ViewLight& light : lights) {
+      const float distance2 = std::max(g3::dot(light.position - point, light.position - point), nearest * nearest),
+                  far = distance2 * light.inverseRangeSquared;
+      const float falloff = light.type == g3::LightType::Directional ? 1 : std::max(1 - far * far, 0.0f) / distance2;
+      const float irradiance = std::max({light.intensity.x, light.intensity.y, light.intensity.z}) * falloff;
+      if (irradiance > 0) onGrid[i] += irradiance;
+    }
+  }
+  std::ranges::sort(onGrid);
+  return onGrid[onGrid.size() * 7 / 8];
+}
 
 FrameUniforms makeUniforms(const DrawList& list, const Camera& camera, const Viewport& viewport,
                            const Settings& settings, const Box& bounds) {
@@ -41,51 +84,17 @@ FrameUniforms makeUniforms(const DrawList& list, const Camera& camera, const Vie
   frame.worldFromView = camera.worldFromCamera;
   frame.skyFromView = g3::mat4f::rotation(-settings.lightTurn, {0, 1, 0}) * skyFromViewOf(camera, settings);
   frame.viewFromSky = g3::transpose(frame.skyFromView);
-  frame.keyDirection = frame.viewFromSky.transformDir(settings.environment ? settings.environment->keyDirection
-                                                                           : studio::kSoftboxes[0].direction);
+  frame.keyDirection = frame.viewFromSky.transformDir(
+      settings.environment ? settings.environment->keyDirection : rigOf(settings.studio).softboxes[0].direction);
   for (const PlacedLight& light : list.lights) frame.lights.push_back(lightInView(light, viewport.viewFromWorld));
-  if (!bounds.empty() && bounds.radius() > 0) {
+  frame.reach = reachOf(frame.lights);
+  if (bounds.hasExtent()) {
+    if (settings.tameLamps && !frame.lights.empty()) tameLamps(frame, bounds);
     const float centre = -viewport.viewFromWorld.transformPoint(bounds.centre()).z;
     frame.nearestDepth = centre - bounds.radius();
     frame.farthestDepth = centre + bounds.radius();
   }
   return frame;
-}
-
-Viewport aimShadowMap(ShadowMap& map, int side, g3::vec3f towardsLight, const Box& bounds, const FrameUniforms& frame) {
-  // The border stays empty even after the blur, so whatever lies off the map is lit.
-  const float half = static_cast<float>(side) / 2;
-  const float radius = bounds.radius() * half / (half - 2 * kBlurRadius - 2), range = 2.2f * radius;
-  const g3::Lens lens{.orthographic = true, .halfHeight = radius, .zNear = 0, .zFar = range};
-  Camera camera = Camera::lookingAt({0, 0, 0}, -towardsLight, lens);
-  camera.worldFromCamera = g3::mat4f::translation(bounds.centre() + towardsLight * radius) * camera.worldFromCamera;
-  const Viewport viewport(camera, 2 * side, 2 * side, 1);
-
-  map.side = side;
-  map.moments.resize(static_cast<size_t>(side) * side);
-  map.texelSize = radius / half;
-  map.towardsLight = frame.viewport.viewFromWorld.transformDir(towardsLight);
-  map.mapFromView = g3::mat4f::translation(half, half, 1) *
-                    g3::mat4f::scaling(viewport.scaleX / 2, -viewport.scaleY / 2, 1 / range) *
-                    (viewport.viewFromWorld * frame.worldFromView);
-  return viewport;
-}
-
-void blurShadowMap(ShadowMap& map, Buffer<g3::vec4f>& scratch) {
-  // The map is blurred as one long row, whose ends meet only in the empty border.
-  const auto side = static_cast<size_t>(map.side), inner = side * (side - 2 * kBlurRadius);
-  scratch.resize(map.moments.size());
-  blurFloats(&map.moments[0].x, 4 * side, 4 * inner, &scratch[kBlurRadius].x);
-  std::fill_n(scratch.begin(), kBlurRadius, map.moments[0]);
-  std::fill_n(&scratch[kBlurRadius + inner], kBlurRadius, map.moments[0]);
-  blurFloats(&scratch[0].x, 4, 4 * inner, &map.moments[kBlurRadius * side].x);
-}
-
-g3::vec3f spreadDirection(int index, int count) {
-  constexpr float kGoldenAngle = 2.3999632f;
-  const float height = 1 - static_cast<float>(2 * index + 1) / static_cast<float>(count);
-  const float radius = std::sqrt(1 - height * height), angle = kGoldenAngle * static_cast<float>(index);
-  return {radius * std::cos(angle), height, radius * std::sin(angle)};
 }
 
 }  // namespace meshkiln::render

@@ -10,7 +10,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 
-void resolveMoments(const float* depths, int left, int top, ShadowMap& map) {
+void resolveMoments(const float* depths, int left, int top, DepthStraightening straightening, ShadowMap& map) {
   constexpr int kSide = kTileSide / 2;
   const auto rowAt = [&](int y) { return &map.moments[static_cast<size_t>(top / 2 + y) * map.side + left / 2]; };
   if (depths == nullptr) {
@@ -25,7 +25,9 @@ void resolveMoments(const float* depths, int left, int top, ShadowMap& map) {
       hn::LoadInterleaved2(kFloats, depths + (2 * y + 1) * kTileSide + 2 * x, square2x2[2], square2x2[3]);
       Vec4 sum{gray(0), splat(0.0f)};
       HWY_UNROLL(4)
-      for (const Float depth : square2x2) {
+      for (Float depth : square2x2) {
+        if (straightening.scale != 0)
+          depth = saturate(straightening.offset - straightening.scale / atLeast(depth, 1e-20f));
         const Float near = exp2(depth * ShadowMap::kNearWarp), far = 1.0f / square(square(near));
         sum = {sum.xyz + Vec3{far, square(far), near}, sum.w + square(near)};
       }
@@ -51,8 +53,8 @@ namespace meshkiln::render {
 HWY_EXPORT(resolveMoments);
 HWY_EXPORT(blurFloats);
 
-void resolveMoments(const float* depths, int x, int y, ShadowMap& map) {
-  HWY_DYNAMIC_DISPATCH(resolveMoments)(depths, x, y, map);
+void resolveMoments(const float* depths, int x, int y, DepthStraightening straightening, ShadowMap& map) {
+  HWY_DYNAMIC_DISPATCH(resolveMoments)(depths, x, y, straightening, map);
 }
 void blurFloats(const float* in, size_t step, size_t count, float* out) {
   HWY_DYNAMIC_DISPATCH(blurFloats)(in, step, count, out);

@@ -1,4 +1,4 @@
-// How much of a distant light reaches a point.
+// How much of a light reaches a point.
 #if defined(MESHKILN_LIGHT_SHADOW_INL) == defined(HWY_TARGET_TOGGLE)
 #include <algorithm>
 
@@ -28,8 +28,13 @@ class ShadowLookup {
   HWY_INLINE void locate(const ShadowMap& map, const Vec3& position, const Vec3& normal) {
     // Stepping off the surface by about the blur's radius leaves no acne on slopes.
     const Vec3 point = transformPoint(map.mapFromView, mulAdd(normal, splat(1.5f * map.texelSize), position));
+    locateTexel(map, point, splat(0.0f));
+  }
+
+  /// `point` is in the texels of a face that starts at row `firstRow`, with its depth in z.
+  HWY_INLINE void locateTexel(const ShadowMap& map, const Vec3& point, Float firstRow) {
     const auto last = static_cast<float>(map.side - 2);
-    const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last);
+    const Float x = confine(point.x - 0.5f, last), y = confine(point.y - 0.5f, last) + firstRow;
     const Float left = hn::Floor(x), top = hn::Floor(y);
     column_ = roundToInt(left);
     row_ = roundToInt(top);
@@ -70,7 +75,7 @@ class ShadowLookup {
   HWY_INLINE bool fetchNearby(const ShadowMap& map) {
     const Int left = hn::MinOfLanes(kInts, column_), top = hn::MinOfLanes(kInts, row_);
     const int x = hn::GetLane(left), y = hn::GetLane(top);
-    if (std::max(x, y) > map.side - 4 || !hn::AllTrue(kInts, hn::Max(column_ - left, row_ - top) < splat(3)))
+    if (std::max(x, y % map.side) > map.side - 4 || !hn::AllTrue(kInts, hn::Max(column_ - left, row_ - top) < splat(3)))
       return false;
     const auto row = [&](int down) MESHKILN_INLINE { return load(&map.moments[(y + down) * map.side + x].x); };
     const Vec4 window = transposeBlocks(row(0), row(1), row(2), row(3));  // Column by column.
@@ -94,6 +99,45 @@ HWY_INLINE Float lightThrough(const ShadowMap& map, const Vec3& position, const 
   lookup.locate(map, position, normal);
   lookup.fetch(map);
   return lookup.light();
+}
+
+/// `normal` is on the lamp's side of the surface.
+MESHKILN_OUT_OF_LINE void lampLightThrough(const LampShadow& shadow, const Vec3& position, const Vec3& normal,
+                                           Float& result) {
+  const ShadowMap& map = shadow.map;
+  ShadowLookup lookup;
+  if (shadow.faces == 0) {
+    lookup.locate(map, position, normal);
+  } else {
+    Vec3 point = transformPoint(map.mapFromView, position);
+    point = mulAdd(transformDirection(map.mapFromView, normal),
+                   hn::Sqrt(dot(point, point)) * (2 / shadow.texelsPerSlope), point);
+    Float face = splat(0.0f);
+    if (shadow.faces == 6) {
+      // Face 2i looks along minus axis i and face 2i + 1 along it. Up is axis i + 2.
+      const Vec3 size{hn::Abs(point.x), hn::Abs(point.y), hn::Abs(point.z)};
+      const FloatMask alongX = size.x >= hn::Max(size.y, size.z), alongY = size.y >= size.z;
+      point = select(alongX, {point.y, point.z, point.x}, select(alongY, {point.z, point.x, point.y}, point));
+      const FloatMask forwards = point.z > splat(0.0f);
+      face = hn::IfThenZeroElse(alongX, hn::IfThenElse(alongY, splat(2.0f), splat(4.0f))) +
+             hn::IfThenElseZero(forwards, splat(1.0f));
+      point = select(forwards, {hn::Neg(point.x), point.y, hn::Neg(point.z)}, point);
+    }
+    const Float toTexels = -shadow.texelsPerSlope / atMost(point.z, -1e-20f),
+                half = splat(static_cast<float>(map.side) / 2);
+    lookup.locateTexel(map,
+                       {mulAdd(point.x, toTexels, half), hn::NegMulAdd(point.y, toTexels, half),
+                        (point.z + shadow.farthest) * (1 / (shadow.farthest - shadow.nearest))},
+                       face * static_cast<float>(map.side));
+  }
+  lookup.fetch(map);
+  result = lookup.light();
+}
+
+/// The ground's shadow fades out towards its rim and the frame's edges, so that it is never cut off. `radiusSquared` is
+/// 1 at the rim, and `frameDistance` is a share of the frame's shorter side.
+HWY_INLINE Float groundFade(Float radiusSquared, Float frameDistance) {
+  return smoothstep(frameDistance * 16.0f) * smoothstep((1.0f - radiusSquared) * 2.0f);
 }
 
 /// The open share of the sky above a surface, weighted by the cosine.

@@ -18,27 +18,35 @@ namespace meshkiln::render::HWY_NAMESPACE {
 struct GlossLobe {
   Float roughness;
   Float steepness, start, brightness;  ///< Of a softbox.
-  Float horizonSharpness;
+  Float horizonSharpness, panelContrast;
 
-  HWY_INLINE explicit GlossLobe(Float perceptualRoughness) : roughness(perceptualRoughness) {
+  HWY_INLINE GlossLobe(const StudioRig& rig, Float perceptualRoughness) : roughness(perceptualRoughness) {
     const Float alpha = square(roughness);
     const Float blur = atMost(mulAdd(alpha, mulAdd(alpha, 5, 0.5f), splat(0.008f)), 1.9f);
-    const Float core = atLeast(studio::kSoftboxSize - blur, 0), rim = blur + studio::kSoftboxSize;
+    const Float core = atLeast(rig.softboxSize - blur, 0), rim = blur + rig.softboxSize;
     const Float width = rim - core, area = mulAdd(core, 1.5f, rim * 0.5f), inverseBoth = 1.0f / (width * area);
     steepness = area * inverseBoth;
     start = (rim - 1.0f) * steepness;
     brightness = width * inverseBoth;
     horizonSharpness = mulAdd(square(square(1.0f - roughness)), 9, 1);
+    panelContrast = (1.0f - alpha) * (1.0f - roughness * alpha) * rig.panelContrast;
   }
 };
 
 class Surroundings {
  public:
   explicit Surroundings(const FrameUniforms& frame)
-      : frame_(frame), environment_(frame.settings->environment.get()), up_(frame.viewFromSky.column(1)) {
+      : frame_(frame),
+        environment_(frame.settings->environment.get()),
+        rig_(rigOf(frame.settings->studio)),
+        right_(frame.viewFromSky.column(0)),
+        up_(frame.viewFromSky.column(1)),
+        back_(frame.viewFromSky.column(2)) {
     for (size_t i = 0; i < std::size(softboxes_); ++i)
-      softboxes_[i] = frame.viewFromSky.transformDir(studio::kSoftboxes[i].direction);
+      softboxes_[i] = frame.viewFromSky.transformDir(rig_.softboxes[i].direction);
   }
+
+  HWY_INLINE GlossLobe lobe(Float roughness) const { return {rig_, roughness}; }
 
   /// The radiance of a white matt surface. `key` is the share of the key light that is not shadowed.
   HWY_INLINE Vec3 diffuse(const Vec3& normal, Float key) const {
@@ -53,7 +61,7 @@ class Surroundings {
       constexpr float kWrap = 0.3f;
       const Float cosine = dot(normal, splat(softboxes_[i]));
       const Float lit = hn::Max(cosine, square(clamp(cosine + kWrap, 0, 2 * kWrap)) * (1 / (4 * kWrap)));
-      sum = mulAdd(i == 0 ? lit * key : lit, studio::kSoftboxes[i].strength, sum);
+      sum = mulAdd(i == 0 ? lit * key : lit, rig_.softboxes[i].strength, sum);
     }
     return gray(sum);
   }
@@ -71,10 +79,13 @@ class Surroundings {
     HWY_UNROLL(3)
     for (size_t i = 0; i < std::size(softboxes_); ++i) {
       const Float t = saturate(mulAdd(dot(reflection, splat(softboxes_[i])), lobe.steepness, lobe.start));
-      boxes = mulAdd(square(t) * (i == 0 ? t * key : t), studio::kSoftboxes[i].strength, boxes);
+      boxes = mulAdd(square(t) * (i == 0 ? t * key : t), rig_.softboxes[i].strength, boxes);
     }
-    return gray(
-        mulAdd(boxes, lobe.brightness, dome(clamp(dot(reflection, splat(up_)) * lobe.horizonSharpness, -1, 1))));
+    // Three bright panels and three dark ones, by the cosine of three times the azimuth. That adds no diffuse light.
+    const Float x = dot(reflection, splat(right_)), z = dot(reflection, splat(back_));
+    const Float panel = clamp(x * mulAdd(square(z), -3, square(x)) * mulAdd(lobe.horizonSharpness, 0.2f, 0.8f), -1, 1);
+    const Float room = dome(clamp(dot(reflection, splat(up_)) * lobe.horizonSharpness, -1, 1));
+    return gray(mulAdd(boxes, lobe.brightness, mulAdd(room * panel, lobe.panelContrast, room)));
   }
 
   /// The mean radiance over a sheen lobe, which is too wide for the studio's shapes to show.
@@ -84,9 +95,8 @@ class Surroundings {
   }
 
  private:
-  static HWY_INLINE Float dome(Float height) {
-    return mulAdd(height, (studio::kDomeRadiance - studio::kFloorRadiance) / 2,
-                  (studio::kDomeRadiance + studio::kFloorRadiance) / 2);
+  HWY_INLINE Float dome(Float height) const {
+    return mulAdd(height, (rig_.domeRadiance - rig_.floorRadiance) / 2, (rig_.domeRadiance + rig_.floorRadiance) / 2);
   }
 
   HWY_INLINE Vec3 lookUp(const MipChain& chain, const Vec3& direction, Float lod) const {
@@ -97,8 +107,9 @@ class Surroundings {
 
   const FrameUniforms& frame_;
   const Environment* environment_;
-  g3::vec3f up_;
-  g3::vec3f softboxes_[std::size(studio::kSoftboxes)];
+  const StudioRig& rig_;
+  g3::vec3f right_, up_, back_;
+  g3::vec3f softboxes_[3];
 };
 
 }  // namespace meshkiln::render::HWY_NAMESPACE

@@ -13,10 +13,37 @@ namespace meshkiln::render::HWY_NAMESPACE {
 
 inline constexpr float kInversePi = 1 / g3::kPi;
 
+constexpr float normalReflectanceOf(float ior) { return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1)); }
+
+/// The floor gives a mirror a highlight that a pixel can hit, and keeps divisors from cancelling.
+HWY_INLINE Float ggxAlpha(Float roughness) { return square(atLeast(roughness, 0.045f)); }
+
+/// Microfacets that may be rougher along x than along y. The surface's normal is z.
+struct GgxSurface {
+  Float alphaX, alphaY;
+
+  HWY_INLINE Float density(const Vec3& facet) const {
+    const Float area = alphaX * alphaY;
+    const Vec3 scaled{facet.x * alphaY, facet.y * alphaX, facet.z * area};
+    return area * square(area / (dot(scaled, scaled) + 1e-30f)) * kInversePi;
+  }
+
+  /// Smith's masking of a direction is twice its cosine over the sum of that cosine and this.
+  HWY_INLINE Float stretchedLength(const Vec3& direction) const {
+    const Vec3 stretched{direction.x * alphaX, direction.y * alphaY, direction.z};
+    return hn::Sqrt(dot(stretched, stretched));
+  }
+};
+
+/// Some unit vector at right angles to a unit one (Duff et al. 2017).
+HWY_INLINE Vec3 perpendicularTo(const Vec3& n) {
+  const Float sign = hn::CopySign(splat(1.0f), n.z), scaledX = n.x * sign * (-1.0f / (sign + n.z));
+  return {mulAdd(n.x, scaledX, splat(1.0f)), n.y * scaledX, hn::Neg(sign * n.x)};
+}
+
 /// GGX's distribution times Smith's height-correlated visibility (Heitz 2014).
 HWY_INLINE Float specularLobe(Float roughness, Float cosLight, Float cosView, Float cosHalf) {
-  // The floor gives a mirror a highlight that a pixel can hit, and keeps the divisor from cancelling.
-  const Float alpha2 = square(square(atLeast(roughness, 0.045f)));
+  const Float alpha2 = square(ggxAlpha(roughness));
   const Float spread = mulAdd(square(cosHalf), alpha2 - 1.0f, splat(1.0f));
   const auto masking = [&](Float cosine)
                            MESHKILN_INLINE { return hn::Sqrt(mulAdd(square(cosine), 1.0f - alpha2, alpha2)); };
@@ -82,6 +109,8 @@ inline constexpr AlbedoFit kSheenAlbedo{{{1.6589068f, -1.4143001f, 7.266161f, -2
                                          {-65.839839f, 816.94322f, -3024.1771f, 4163.2198f, -1905.8936f},
                                          {40.683043f, -763.28862f, 3011.0241f, -4151.9061f, 1875.389f},
                                          {-8.7236723f, 258.08409f, -1057.7092f, 1451.525f, -646.35316f}}};
+
+HWY_INLINE Float ggxAlbedo(Float cosView, Float roughness) { return clamp(kGgxAlbedo(cosView, roughness), 0.2f, 1); }
 
 /// The share of light from all around that a GGX lobe reflects, with multiple scattering (Fdez-Aguera 2019).
 class AmbientReflectance {

@@ -43,17 +43,12 @@ class PlaneWriter {
   uint32_t inFrame_;
 };
 
-/// From 1 at the front of the sphere around the scene's bounds to just above 0 at its back.
-HWY_INLINE Float nearnessOf(const FrameUniforms& frame, Float depth) {
-  return clamp((frame.farthestDepth - depth) * (1 / (frame.farthestDepth - frame.nearestDepth)), 1.0f / 65535, 1);
-}
-
 inline void writePlanes(const FrameUniforms& frame, const Batch& batch) {
   using enum g3::MapRole;
   const Film& film = *frame.film;
   const Draw& draw = *batch.draw->source;
   const ShaderUniforms uniforms{frame, *batch.draw, *draw.material, draw.material->appearance};
-  const bool bent = !film.normal.empty() && draw.material->has(Normal);
+  const bool bent = !film.normal.empty() && frame.bendsNormals && draw.material->has(Normal);
   StripReader reader(frame, batch,
                      (film.normal.empty() ? 0 : Needs::kNormal) |
                          (bent ? Needs::kTangent | uniforms.needsFor({Normal}) : 0) |

@@ -50,7 +50,7 @@ struct ShaderUniforms {
 
   /// Factor, texture and vertex colour together, linear. Alpha is 1 unless the draw is blended.
   HWY_INLINE Vec4 baseColor(const Fragments& fragments) const {
-    const bool blended = draw.coverage == Coverage::Blended;
+    const bool blended = draw.coverage == Coverage::Blended && !draw.farWall;
     const g3::colorf& factor = surface.baseColor;
     Vec4 color{splat(g3::vec3f{factor.r, factor.g, factor.b}), splat(factor.a)};
     const auto multiply = [&](const Vec4& by) MESHKILN_INLINE { color = {color.xyz * by.xyz, color.w * by.w}; };
@@ -114,6 +114,24 @@ MESHKILN_OUT_OF_LINE void addOverlays(const ShaderUniforms& uniforms, const Frag
 HWY_INLINE Vec3 develop(const FrameUniforms& frame, const Vec3& radiance) {
   const Vec3 exposed = expose(radiance, frame.exposure);
   return frame.linear ? exposed : srgbFromLinear(toneMapped(frame.toneMap, exposed));
+}
+
+/// From radiance and straight alpha to what a lit mode gives, a step at a time.
+MESHKILN_OUT_OF_LINE void developStrip(const ShaderUniforms& uniforms, std::span<Vec4> colors) {
+  const FrameUniforms& frame = uniforms.frame;
+  if (frame.linear) {
+    for (Vec4& color : colors) color.xyz = expose(color.xyz, frame.exposure);
+  } else {
+    for (Vec4& color : colors) color.xyz = toneMapped(frame.toneMap, expose(color.xyz, frame.exposure));
+    for (Vec4& color : colors) color.xyz = srgbFromLinear(color.xyz);
+  }
+  if (uniforms.draw.coverage == Coverage::Blended)
+    for (Vec4& color : colors) color = premultiply(color.xyz, color.w);
+}
+
+/// From 1 at the front of the sphere around the scene's bounds to just above 0 at its back.
+HWY_INLINE Float nearnessOf(const FrameUniforms& frame, Float depth) {
+  return clamp((frame.farthestDepth - depth) * (1 / (frame.farthestDepth - frame.nearestDepth)), 1.0f / 65535, 1);
 }
 
 HWY_INLINE void storeLight(const Vec4& light, g3::vec4f* to) {

@@ -7,7 +7,7 @@
 #include <hwy/highway.h>
 
 #include "renderer/light/shadow-inl.hpp"
-#include "renderer/light/surroundings-inl.hpp"
+#include "renderer/material/extension-inl.hpp"
 #include "renderer/material/planes-inl.hpp"
 #include "shading_modes-inl.hpp"  // Made by CMake from the files in modes/. It defines MESHKILN_MODE_SHADERS.
 
@@ -24,9 +24,28 @@ using Modes = ModeTable<MESHKILN_MODE_SHADERS>;
 struct AlphaTestShader {
   const ShaderUniforms& uniforms;
 
-  uint32_t needs() const { return uniforms.needsFor({g3::MapRole::BaseColor}) | Needs::kOnlyAlpha; }
+  uint32_t needs() const {
+    return uniforms.needsFor({g3::MapRole::BaseColor}) | Needs::kOnlyAlpha |
+           (uniforms.draw.stippled ? Needs::kSecondUv : 0);
+  }
+
   HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
-    return {gray(0), hn::IfThenElseZero(uniforms.alpha(fragments) >= splat(uniforms.draw.alphaCutoff), splat(1.0f))};
+    Float kept = hn::IfThenElseZero(uniforms.alpha(fragments) >= splat(uniforms.draw.alphaCutoff), splat(1.0f));
+    if (uniforms.draw.stippled) stipple(fragments, kept);
+    return {gray(0), kept};
+  }
+
+  /// Clear glass keeps one or two of the four pixels of a shadow map's texel, and so casts that share of a shadow.
+  HWY_NOINLINE void stipple(const Fragments& fragments, Float& kept) const {
+    using enum g3::MapRole;
+    const LayerReader reader(uniforms, fragments);
+    const g3::Appearance& surface = uniforms.surface;
+    const Float clear = reader.red(Transmission, surface.transmission) *
+                        (1.0f - reader.data(MetallicRoughness, {0, 0, surface.metallic}).z);
+    const float tint = (surface.baseColor.r + surface.baseColor.g + surface.baseColor.b) / 3;
+    const Int x = fragments.column() & splat(1), y = fragments.row() & splat(1);
+    const Float threshold = toFloat(hn::ShiftLeft<1>(x ^ y) + y) * 0.25f;
+    kept = hn::IfThenElseZero(threshold <= mulAdd(clear, -0.8f * tint, 1.0f), kept);
   }
 };
 
@@ -40,25 +59,23 @@ struct OutlineShader {
   }
 };
 
-/// Black, and as opaque as the shadow on it is deep. Its uvs run from -1 to 1, and it fades out towards that rim
-/// and towards the frame's edges, so that it is never cut off.
+/// Black, and as opaque as the shadow on it is deep. Its base-colour map is the contact shadow. An environment's
+/// brightest part adds its own; a studio's does not, so that the model stands in the middle of its shadow.
 struct GroundShader {
   const ShaderUniforms& uniforms;
 
-  uint32_t needs() const { return Needs::kUv; }
+  uint32_t needs() const { return uniforms.needsFor({g3::MapRole::BaseColor}) | Needs::kOnlyAlpha; }
+
   HWY_INLINE Vec4 operator()(const Fragments& fragments) const {
+    constexpr float kKeyDarkness = 0.25f;
     const FrameUniforms& frame = uniforms.frame;
-    const Vec3 position = fragments.position(), up = splat(frame.viewport.viewFromWorld.column(1));
-    Float light = splat(1.0f);
-    if (frame.shadow != nullptr) light = mulAdd(lightThrough(*frame.shadow, position, gray(0)), 0.36f, 0.64f);
-    if (!frame.occlusion.empty()) {
-      Float open;
-      ambientOpenness(frame.occlusion, position, up, open);
-      light = light * mulAdd(open, 0.7f, 0.3f);
-    }
+    Float light = 1.0f - uniforms.alpha(fragments);
+    if (frame.shadow != nullptr && frame.settings->environment != nullptr)
+      light =
+          light * mulAdd(lightThrough(*frame.shadow, fragments.position(), gray(0)), kKeyDarkness, 1 - kKeyDarkness);
     const TexCoords uv = fragments.uv(0);
-    return {gray(0), (1.0f - light) * smoothstep(fragments.frameDistance() * 10.0f) *
-                         smoothstep((1.0f - square(uv.u) - square(uv.v)) * 1.25f)};
+    return {gray(0), (1.0f - light) * groundFade(square(mulAdd(uv.u, 2, -1)) + square(mulAdd(uv.v, 2, -1)),
+                                                 fragments.frameDistance())};
   }
 };
 
@@ -76,7 +93,7 @@ void shadeSky(const FrameUniforms& frame, int x, int y, Batch& batch) {
   for (int first = 0; first < kTileSide; first += kLanes) {
     const Float across = toFloat(laneIndex() + splat(x + first)) + 0.5f;
     const Vec3 direction = towardsEye(frame.viewport, across, splat(static_cast<float>(y) + 0.5f)) * -1.0f;
-    const Vec3 radiance = surroundings.specular(direction, GlossLobe(splat(0.0f)), splat(1.0f));
+    const Vec3 radiance = surroundings.specular(direction, surroundings.lobe(splat(0.0f)), splat(1.0f));
     const Vec4 color{develop(frame, radiance), splat(1.0f)};
     if (frame.linear)
       storeLight(color, batch.light + first);

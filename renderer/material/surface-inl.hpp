@@ -22,30 +22,6 @@ struct SurfacePoint {
   Float cosView;
 };
 
-/// What glTF's material extensions add.
-struct SurfaceLayers {
-  Vec3 normalReflectance;  ///< Of the dielectric.
-  Float specularWeight;
-  Float clearcoat, clearcoatRoughness;  ///< `clearcoat` includes the coat's Fresnel term.
-  Vec3 clearcoatNormal;
-  Vec3 sheenColor;
-  Float sheenRoughness, sheenAlbedo;
-  Float transmission, thickness;  ///< `thickness` is in metres.
-  Float transmissionRoughness;
-  Vec3 transmittance;  ///< What the base colour and the volume let through.
-};
-
-constexpr float normalReflectanceOf(float ior) { return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1)); }
-
-inline bool hasSheen(const g3::Appearance& surface) { return !(surface.sheenColor == g3::vec3f{0, 0, 0}); }
-
-inline bool hasLayers(const Material& material) {
-  const g3::Appearance& surface = material.appearance;
-  return surface.specular != 1 || !(surface.specularColor == g3::vec3f{1, 1, 1}) ||
-         material.has(g3::MapRole::Specular) || material.has(g3::MapRole::SpecularColor) || surface.clearcoat > 0 ||
-         hasSheen(surface) || surface.transmission > 0;
-}
-
 HWY_INLINE void readSurface(const ShaderUniforms& uniforms, const Fragments& fragments, SurfacePoint& point) {
   using enum g3::MapRole;
   const g3::Appearance& surface = uniforms.surface;
@@ -76,80 +52,32 @@ HWY_INLINE void bendNormal(const ShaderUniforms& uniforms, const Fragments& frag
   point.cosView = saturate(dot(point.normal, point.towardsEye));
 }
 
-/// One factor of a layer times its map, if it has one.
-class LayerReader {
- public:
-  LayerReader(const ShaderUniforms& uniforms, const Fragments& fragments)
-      : uniforms_(uniforms), fragments_(fragments) {}
+HWY_INLINE bool glows(const g3::Appearance& surface) { return !(surface.emissive == g3::vec3f{0, 0, 0}); }
 
-  template <Channels kChannels>
-  HWY_NOINLINE void multiply(g3::MapRole role, Vec4& value) const {
-    if (!uniforms_.material.has(role)) return;
-    const Vec4 texel = uniforms_.map<kChannels>(role, fragments_);
-    value = {value.xyz * texel.xyz, value.w * texel.w};
-  }
+HWY_INLINE Vec3 emissionOf(const ShaderUniforms& uniforms, const Fragments& fragments) {
+  const Vec3 factor = splat(uniforms.surface.emissive * uniforms.surface.emissiveStrength);
+  if (!uniforms.material.has(g3::MapRole::Emissive)) return factor;
+  return factor * uniforms.map<Channels::Color>(g3::MapRole::Emissive, fragments).xyz;
+}
 
-  template <Channels kChannels>
-  HWY_INLINE Vec4 read(g3::MapRole role, g3::vec3f factor) const {
-    Vec4 value{splat(factor), splat(factor.x)};
-    multiply<kChannels>(role, value);
-    return value;
-  }
-  HWY_INLINE Vec3 color(g3::MapRole role, g3::vec3f factor) const { return read<Channels::Color>(role, factor).xyz; }
-  HWY_INLINE Float red(g3::MapRole role, float factor) const {
-    return read<Channels::Data>(role, {factor, 0, 0}).xyz.x;
-  }
-  HWY_INLINE Float green(g3::MapRole role, float factor) const {
-    return read<Channels::Data>(role, {0, factor, 0}).xyz.y;
-  }
-  HWY_INLINE Float alpha(g3::MapRole role, float factor) const { return read<Channels::Alpha>(role, {factor, 0, 0}).w; }
-
- private:
-  const ShaderUniforms& uniforms_;
-  const Fragments& fragments_;
-};
-
-HWY_INLINE void readGlass(const ShaderUniforms& uniforms, const LayerReader& reader, const SurfacePoint& point,
-                          SurfaceLayers& layers) {
-  const g3::Appearance& surface = uniforms.surface;
-  const float scale = meanScaleOf(uniforms.draw.source->worldFromLocal);
-  layers.transmission = saturate(reader.red(g3::MapRole::Transmission, surface.transmission));
-  layers.thickness = reader.green(g3::MapRole::Thickness, surface.thickness * scale);
-  layers.transmissionRoughness = point.roughness * std::clamp(2 * surface.ior - 2, 0.0f, 1.0f);
-  layers.transmittance = point.baseColor;
-  if (surface.attenuationDistance <= 0) return;
+/// What is left of light after some metres through the material's volume, by Beer's law.
+HWY_INLINE Vec3 unabsorbedShare(const g3::Appearance& surface, Float metres) {
+  if (surface.attenuationDistance <= 0) return gray(1);
   const auto beer = [&](float color) MESHKILN_INLINE {
-    return exp2(log2(splat(std::max(color, 1e-9f))) * layers.thickness * (1 / surface.attenuationDistance));
+    return exp2(log2(splat(std::max(color, 1e-9f))) * metres * (1 / surface.attenuationDistance));
   };
-  const g3::vec3f& color = surface.attenuationColor;
-  layers.transmittance = layers.transmittance * Vec3{beer(color.x), beer(color.y), beer(color.z)};
+  return {beer(surface.attenuationColor.x), beer(surface.attenuationColor.y), beer(surface.attenuationColor.z)};
 }
 
-/// Leaves alone the members of layers that the material does not have.
-HWY_INLINE void readLayers(const ShaderUniforms& uniforms, const Fragments& fragments, const SurfacePoint& point,
-                           SurfaceLayers& layers) {
-  using enum g3::MapRole;
-  const g3::Appearance& surface = uniforms.surface;
-  const LayerReader reader(uniforms, fragments);
-  const float dielectric = normalReflectanceOf(surface.ior);
-  layers.normalReflectance = saturate(reader.color(SpecularColor, surface.specularColor * dielectric));
-  layers.specularWeight = saturate(reader.alpha(Specular, surface.specular));
-  if (surface.clearcoat > 0) {
-    layers.clearcoatNormal =
-        uniforms.material.has(ClearcoatNormal)
-            ? uniforms.mappedNormal(ClearcoatNormal, surface.clearcoatNormalScale, point.smoothNormal, fragments)
-            : point.smoothNormal;
-    const Float edge = fifthPower(1.0f - saturate(dot(layers.clearcoatNormal, point.towardsEye)));
-    layers.clearcoat = saturate(reader.red(Clearcoat, surface.clearcoat)) * mulAdd(edge, 0.96f, 0.04f);
-    layers.clearcoatRoughness = saturate(reader.green(ClearcoatRoughness, surface.clearcoatRoughness));
-  }
-  if (hasSheen(surface)) {
-    layers.sheenColor = reader.color(SheenColor, surface.sheenColor);
-    layers.sheenRoughness = saturate(reader.alpha(SheenRoughness, surface.sheenRoughness));
-    layers.sheenAlbedo = saturate(kSheenAlbedo(point.cosView, layers.sheenRoughness));
-  }
-  if (surface.transmission > 0) readGlass(uniforms, reader, point, layers);
+/// How far the indices of refraction for red and for blue lie from green's. Dispersion is 20 over the Abbe number.
+inline float dispersionSpread(const g3::Appearance& surface) {
+  return surface.thickness > 0 && surface.ior > 1 ? (surface.ior - 1) * std::clamp(surface.dispersion / 40, 0.0f, 1.0f)
+                                                  : 0;
 }
+
+/// A plain background is a page behind the model. This is the share of the rays that glass has turned, by an angle of
+/// some cosine, that miss it and see the lighting: from none at 30 degrees to all at 65.
+HWY_INLINE Float pastThePage(Float cosine) { return smoothstep((0.866f - cosine) * (1 / (0.866f - 0.423f))); }
 
 }  // namespace meshkiln::render::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

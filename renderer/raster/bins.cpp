@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "renderer/raster/points.hpp"
 #include "renderer/scene/scoped_timer.hpp"
 
 namespace meshkiln::render {
@@ -46,7 +47,7 @@ size_t Bins::planChunks(std::span<const SweepDraw> draws) {
   size_t used = 0;
   uint32_t room = 0;
   for (uint32_t draw = 0; draw < draws.size(); ++draw) {
-    const auto total = static_cast<uint32_t>(draws[draw].source->geometry->triangleCount());
+    const auto total = static_cast<uint32_t>(draws[draw].elementCount());
     for (uint32_t first = 0; first < total;) {
       if (room < kMaxLanes) {
         if (++used > chunks_.size()) chunks_.emplace_back();
@@ -69,7 +70,11 @@ void Bins::fill(std::span<const SweepDraw> draws, const Viewport& viewport, Fram
     chunk.milliseconds = 0;
     const ScopedTimer timer(chunk.milliseconds);
     chunk.triangles.clear();
-    for (const TriangleRange& range : chunk.ranges) setUpTriangles(draws[range.draw], range, viewport, chunk.triangles);
+    for (const TriangleRange& range : chunk.ranges) {
+      const SweepDraw& draw = draws[range.draw];
+      (draw.source->geometry->shape == Shape::Points ? setUpPoints : setUpTriangles)(draw, range, viewport,
+                                                                                     chunk.triangles);
+    }
     chunk.sortIntoTiles(viewport);
   });
   tiles_.resize(viewport.tileCount());

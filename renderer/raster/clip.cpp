@@ -48,7 +48,7 @@ ClipPolygon clipToPlane(const ClipPolygon& polygon, int plane) {
 
 struct SnappedPoint {
   int32_t x, y;
-  float depth;
+  double exactX, exactY, depth;  ///< Before snapping.
 };
 
 /// The same operations as the vector code's, so an unclipped vertex lands on the same subpixel in both.
@@ -59,11 +59,30 @@ SnappedPoint snap(const ClipPoint& point, const Viewport& viewport) {
     return static_cast<int32_t>(std::lrintf(subpixels)) + size * (kSubpixels / 2);
   };
   return {coordinate(point.x, viewport.width), coordinate(point.y, viewport.height),
-          static_cast<float>(point.z) * inverseW};
+          point.x / point.w + viewport.width * (kSubpixels / 2.0),
+          point.y / point.w + viewport.height * (kSubpixels / 2.0), point.z / point.w};
 }
 
 int64_t doubleArea(const SnappedPoint& a, const SnappedPoint& b, const SnappedPoint& c) {
   return int64_t{b.x - a.x} * (c.y - a.y) - int64_t{c.x - a.x} * (b.y - a.y);
+}
+
+/// Depths lie on the plane through the corners as they were before snapping, which would tilt it. A sliver that
+/// snapping has changed by half its area takes the snapped corners, or its slopes could be anything.
+void setDepthPlane(SnappedPoint a, SnappedPoint b, SnappedPoint c, ScreenTriangle& triangle) {
+  const auto snappedArea = static_cast<double>(doubleArea(a, b, c));
+  double area = (b.exactX - a.exactX) * (c.exactY - a.exactY) - (c.exactX - a.exactX) * (b.exactY - a.exactY);
+  if (!(std::fabs(area - snappedArea) < snappedArea / 2)) {
+    area = snappedArea;
+    for (SnappedPoint* point : {&a, &b, &c})
+      *point = {point->x, point->y, double(point->x), double(point->y), point->depth};
+  }
+  const double toB = b.depth - a.depth, toC = c.depth - a.depth, bias = triangle.back != 0 ? kBackFaceDepth : 1;
+  const double perX = (toB * (c.exactY - a.exactY) - toC * (b.exactY - a.exactY)) / area;
+  const double perY = (toC * (b.exactX - a.exactX) - toB * (c.exactX - a.exactX)) / area;
+  triangle.depth = static_cast<float>((a.depth + perX * (a.x - a.exactX) + perY * (a.y - a.exactY)) * bias);
+  triangle.depthPerX = static_cast<float>(perX * bias);
+  triangle.depthPerY = static_cast<float>(perY * bias);
 }
 
 }  // namespace
@@ -84,23 +103,9 @@ void clipTriangle(const g3::vec4f (&clip)[3], const SweepDraw& draw, uint32_t dr
     // Screen y points down, so a counter-clockwise triangle has a negative area.
     if (area == 0 || !((area < 0) != draw.mirrored ? draw.keepFront : draw.keepBack)) continue;
     if (area < 0) std::swap(b, c);
-    const double toB = double{b.depth} - a.depth, toC = double{c.depth} - a.depth;
-    const auto size = static_cast<double>(std::abs(area));
-    ScreenTriangle triangle{{a.x, b.x, c.x},
-                            {a.y, b.y, c.y},
-                            a.depth,
-                            static_cast<float>((toB * (c.y - a.y) - toC * (b.y - a.y)) / size),
-                            static_cast<float>((toC * (b.x - a.x) - toB * (c.x - a.x)) / size),
-                            drawIndex,
-                            (area < 0) == draw.mirrored,
-                            index};
-    const PixelRect pixels = pixelsTouched(triangle, viewport.samples);
-    const PixelRect inside{std::max(pixels.left, 0), std::max(pixels.top, 0),
-                           std::min(pixels.right, viewport.width - 1), std::min(pixels.bottom, viewport.height - 1)};
-    if (inside.left > inside.right || inside.top > inside.bottom) continue;
-    triangle.tiles = {uint8_t(inside.left >> kTileBits), uint8_t(inside.top >> kTileBits),
-                      uint8_t(inside.right >> kTileBits), uint8_t(inside.bottom >> kTileBits)};
-    out.push_back(triangle);
+    ScreenTriangle triangle{{a.x, b.x, c.x}, {a.y, b.y, c.y}, 0, 0, 0, drawIndex, (area < 0) == draw.mirrored, index};
+    setDepthPlane(a, b, c, triangle);
+    if (findTiles(triangle, viewport)) out.push_back(triangle);
   }
 }
 

@@ -97,6 +97,10 @@ class Fragments {
   HWY_INLINE Vec3 cornerNormal(int corner) const { return atCorner(TriangleTable::kNormal, corner); }
   HWY_INLINE Vec3 cornerPosition(int corner) const { return atCorner(TriangleTable::kPosition, corner); }
 
+  /// The pixel within its tile.
+  HWY_INLINE Int column() const { return roundToInt(x_); }
+  HWY_INLINE Int row() const { return roundToInt(y_); }
+
   /// To the frame's nearest edge, as a share of its shorter side.
   HWY_INLINE Float frameDistance() const {
     const Float x = x_ + static_cast<float>(batch_->tileX), y = y_ + static_cast<float>(batch_->tileY);

@@ -19,6 +19,7 @@ namespace {
 struct Corner {
   Vec4 clip;
   Int x, y;
+  Float offX, offY;  ///< From the snapped corner to the true one, in subpixels.
   Float depth;
   FloatMask inBand;  ///< In front of the near plane, inside the guard band, and finite.
 };
@@ -30,8 +31,12 @@ HWY_INLINE Corner projectCorner(const g3::vec4f* positions, const uint32_t* indi
   const Float inverseW = 1.0f / clip.w;
   const Float x = clip.xyz.x * inverseW, y = clip.xyz.y * inverseW;
   const Float band = splat(kGuardBand - 1);  // What the clipper would touch must not pass by rounding.
-  return {clip, roundToInt(x) + splat(viewport.width * kSubpixels / 2),
-          roundToInt(y) + splat(viewport.height * kSubpixels / 2), clip.xyz.z * inverseW,
+  return {clip,
+          roundToInt(x) + splat(viewport.width * kSubpixels / 2),
+          roundToInt(y) + splat(viewport.height * kSubpixels / 2),
+          x - toFloat(roundToInt(x)),
+          y - toFloat(roundToInt(y)),
+          clip.xyz.z * inverseW,
           hn::And(clip.xyz.z <= clip.w, hn::And(hn::Abs(x) < band, hn::Abs(y) < band))};
 }
 
@@ -78,6 +83,22 @@ HWY_INLINE FloatMask outsideView(const Corner (&corners)[3], const Viewport& vie
                 all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.z > p.w; }));
 }
 
+/// The slopes in x and y, and the depth at the first snapped corner, as setDepthPlane() in clip.cpp explains.
+HWY_INLINE Vec3 depthPlaneOf(const Corner (&corners)[3], Float snappedArea) {
+  const auto& [a, b, c] = corners;
+  const Float snapped[4] = {toFloat(b.x - a.x), toFloat(b.y - a.y), toFloat(c.x - a.x), toFloat(c.y - a.y)};
+  const Float exact[4] = {snapped[0] + (b.offX - a.offX), snapped[1] + (b.offY - a.offY),
+                          snapped[2] + (c.offX - a.offX), snapped[3] + (c.offY - a.offY)};
+  const Float area = exact[0] * exact[3] - exact[2] * exact[1];
+  const FloatMask sound = hn::Abs(area - snappedArea) < hn::Abs(snappedArea) * 0.5f;
+  const auto side = [&](int i) MESHKILN_INLINE { return hn::IfThenElse(sound, exact[i], snapped[i]); };
+  const Float inverseArea = 1.0f / hn::IfThenElse(sound, area, snappedArea), toB = b.depth - a.depth,
+              toC = c.depth - a.depth;
+  const Float perX = (toB * side(3) - toC * side(1)) * inverseArea,
+              perY = (toC * side(0) - toB * side(2)) * inverseArea;
+  return {perX, perY, a.depth - hn::IfThenElseZero(sound, perX * a.offX + perY * a.offY)};
+}
+
 /// A vector of triangles, spilled so that single lanes can be picked.
 struct SetUpLanes {
   alignas(64) g3::vec4f fours[3][kLanes];  ///< The thirds of each ScreenTriangle, where placeOfFour() says.
@@ -107,11 +128,13 @@ struct SetUpLanes {
 
     const auto wound = [&](Int ifNegative, Int otherwise)
                            MESHKILN_INLINE { return fromBits(hn::IfThenElse(negative, ifNegative, otherwise)); };
-    const Float toB = b.depth - a.depth, toC = c.depth - a.depth, inverseArea = 1.0f / area;
-    const Int back = hn::IfThenElseZero(draw.mirrored ? negative : positive, splat(INT32_MIN));
+    const IntMask backwards = draw.mirrored ? negative : positive;
+    const Vec3 plane =
+        depthPlaneOf(corners, area) * hn::IfThenElse(forFloats(backwards), splat(kBackFaceDepth), splat(1.0f));
+    const Int back = hn::IfThenElseZero(backwards, splat(INT32_MIN));
     storeFours({{fromBits(a.x), wound(c.x, b.x), wound(b.x, c.x)}, fromBits(a.y)}, fours[0]);
-    storeFours({{wound(c.y, b.y), wound(b.y, c.y), a.depth}, (toB * acY - toC * abY) * inverseArea}, fours[1]);
-    storeFours({{(toC * abX - toB * acX) * inverseArea, fromBits(back | splat(static_cast<int32_t>(drawIndex))),
+    storeFours({{wound(c.y, b.y), wound(b.y, c.y), plane.z}, plane.x}, fours[1]);
+    storeFours({{plane.y, fromBits(back | splat(static_cast<int32_t>(drawIndex))),
                  fromBits(laneIndex() + splat(static_cast<int32_t>(first)))},
                 fromBits(across.tiles(viewport.samples) | hn::ShiftLeft<8>(down.tiles(viewport.samples)))},
                fours[2]);

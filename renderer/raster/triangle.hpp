@@ -22,7 +22,19 @@ struct SweepDraw : PosedDraw {
   Coverage coverage = Coverage::Opaque;
   float alphaCutoff = 0.5f;
   ShadeFunction shade = nullptr;
-  bool decoration = false;  ///< An outline or the ground, which is no surface of the scene.
+  bool decoration = false;           ///< An outline or the ground, which is no surface of the scene.
+  bool stippled = false;             ///< Glass in a shadow map, which the alpha test keeps a share of.
+  bool farWall = false;              ///< The back of glass in the backdrop, which is blended whatever its alpha.
+  float pointSide = 0;               ///< For points: in pixels, or 0 to follow Geometry::pointSpacing.
+  std::span<const uint32_t> points;  ///< Those of a dense cloud that may be seen. Empty for all.
+
+  /// Of triangles, or of points.
+  size_t elementCount() const {
+    const Geometry& geometry = *source->geometry;
+    return geometry.shape != Shape::Points ? geometry.triangleCount()
+           : points.empty()                ? geometry.positions.size()
+                                           : points.size();
+  }
 };
 
 /// A rectangle of tiles, inclusive.
@@ -51,5 +63,19 @@ constexpr PixelRect pixelsTouched(const ScreenTriangle& triangle, int samples) {
           (std::max({x[0], x[1], x[2]}) - margin) >> kSubpixelBits,
           (std::max({y[0], y[1], y[2]}) - margin) >> kSubpixelBits};
 }
+
+/// Sets the triangle's `tiles`. Returns false if it has no sample in the frame.
+constexpr bool findTiles(ScreenTriangle& triangle, const Viewport& viewport) {
+  const PixelRect pixels = pixelsTouched(triangle, viewport.samples);
+  const PixelRect inside{std::max(pixels.left, 0), std::max(pixels.top, 0), std::min(pixels.right, viewport.width - 1),
+                         std::min(pixels.bottom, viewport.height - 1)};
+  triangle.tiles = {uint8_t(inside.left >> kTileBits), uint8_t(inside.top >> kTileBits),
+                    uint8_t(inside.right >> kTileBits), uint8_t(inside.bottom >> kTileBits)};
+  return inside.left <= inside.right && inside.top <= inside.bottom;
+}
+
+/// Multiplies the depth of a back face. Of two faces that lie back to back, the one that faces the camera then wins,
+/// although each has its own rounding. It is a millimetre at a kilometre.
+inline constexpr float kBackFaceDepth = 1 - 0x1p-20f;
 
 }  // namespace meshkiln::render

@@ -1,5 +1,7 @@
 // The corners of a batch's triangles, laid out so that a vector of fragments finds its values with one shuffle each.
 #if defined(MESHKILN_RASTER_TRIANGLE_TABLE_INL) == defined(HWY_TARGET_TOGGLE)
+#include <bit>
+
 #ifdef MESHKILN_RASTER_TRIANGLE_TABLE_INL
 #undef MESHKILN_RASTER_TRIANGLE_TABLE_INL
 #else
@@ -52,9 +54,11 @@ class TriangleLoader {
   HWY_INLINE TriangleLoader(const Batch& batch, int firstSlot, TriangleTable& table)
       : draw_(*batch.draw), table_(table), firstSlot_(firstSlot) {
     const uint32_t* indices = draw_.source->geometry->indices.data();
+    const bool points = draw_.source->geometry->shape == Shape::Points;  // All three corners are then the point.
     for (int lane = 0; lane < kLanes; ++lane) {
       const size_t triangle = batch.triangles[std::min(firstSlot + lane, batch.triangleCount - 1)];
-      for (int corner = 0; corner < 3; ++corner) vertices_[corner][lane] = indices[triangle * 3 + corner];
+      for (int corner = 0; corner < 3; ++corner)
+        vertices_[corner][lane] = points ? static_cast<uint32_t>(triangle) : indices[triangle * 3 + corner];
     }
   }
 
@@ -65,7 +69,8 @@ class TriangleLoader {
     const Vec3 edge1 = exactDirection(local.to1.xyz), edge2 = exactDirection(local.to2.xyz);
     put(TriangleTable::kPosition, origin, edge1, edge2);
     putWeights(viewport, batch, origin, edge1, edge2);
-    if ((needs & Needs::kColor) != 0) put(TriangleTable::kColor, corners(draw_.colors));
+    if ((needs & Needs::kColor) != 0)
+      put(TriangleTable::kColor, draw_.colors != nullptr ? corners(draw_.colors) : pointColors(geometry));
     if ((needs & Needs::kSecondUv) != 0) {
       const Corners uv = corners(geometry.secondUvs.data());
       put(TriangleTable::kSecondUv, uv.first.xyz.x, uv.to1.xyz.x, uv.to2.xyz.x);
@@ -73,7 +78,7 @@ class TriangleLoader {
     }
     if ((needs & (Needs::kNormal | Needs::kUv)) == 0) return;
 
-    const Corners normals = corners(draw_.normals);
+    const Corners normals = corners(draw_.normals != nullptr ? draw_.normals : draw_.positions);
     put(TriangleTable::kUv, local.first.w, local.to1.w, local.to2.w);
     put(TriangleTable::kUv + 3, normals.first.w, normals.to1.w, normals.to2.w);
     if ((needs & Needs::kNormal) == 0) return;
@@ -88,7 +93,8 @@ class TriangleLoader {
     if (geometry.hasNormals)
       putDirections(TriangleTable::kNormal, g3::normalMatrix(draw_.viewFromLocal), normals, side);
     else
-      put(TriangleTable::kNormal, normalize(face), gray(0), gray(0));
+      put(TriangleTable::kNormal, geometry.shape == Shape::Points ? splat(g3::vec3f{0, 0, 1}) : normalize(face),
+          gray(0), gray(0));
     if ((needs & Needs::kTangent) != 0) putTangents(edge1, edge2, face, side);
   }
 
@@ -103,6 +109,17 @@ class TriangleLoader {
     };
     const Vec4 first = at(0), second = at(1), third = at(2);
     return {first, {second.xyz - first.xyz, second.w - first.w}, {third.xyz - first.xyz, third.w - first.w}};
+  }
+
+  HWY_INLINE Corners pointColors(const Geometry& geometry) const {
+    uint32_t words[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane)
+      words[lane] = std::bit_cast<uint32_t>(geometry.pointColors[vertices_[0][lane]]);
+    const auto channel = [&](int shift) MESHKILN_INLINE {
+      return toFloat(hn::ShiftRightSame(HWY_NAMESPACE::load(words), shift) & splat(255)) * (1.0f / 255);
+    };
+    const Vec4 unchanging{gray(0), splat(0.0f)};
+    return {{linearFromSrgb(Vec3{channel(0), channel(8), channel(16)}), channel(24)}, unchanging, unchanging};
   }
 
   /// Unfused, as it leads to texture coordinates.
@@ -184,7 +201,7 @@ MESHKILN_OUT_OF_LINE uint32_t loadTriangles(const Viewport& viewport, const Batc
                                             TriangleTable& table) {
   if ((needs & Needs::kTangent) != 0) needs |= Needs::kNormal | Needs::kUv | Needs::kSecondUv;
   if ((needs & Needs::kSecondUv) != 0) needs |= Needs::kUv;
-  if (batch.draw->colors == nullptr) needs &= ~Needs::kColor;
+  if (batch.draw->colors == nullptr && batch.draw->source->geometry->pointColors.empty()) needs &= ~Needs::kColor;
   if (batch.draw->source->geometry->secondUvs.empty()) needs &= ~Needs::kSecondUv;
   for (int slot = 0; slot < batch.triangleCount; slot += kLanes)
     TriangleLoader(batch, slot, table).load(viewport, batch, needs);

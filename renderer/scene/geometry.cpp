@@ -1,8 +1,11 @@
 #include "meshkiln/renderer/geometry.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cassert>
 #include <numeric>
+#include <random>
 #include <span>
 
 namespace meshkiln::render {
@@ -25,6 +28,7 @@ MorphOffsets pickOffsets(const MorphOffsets& morph, std::span<const uint32_t> so
     picked.vertices.push_back(vertex);
     for (auto array : {&MorphOffsets::positions, &MorphOffsets::normals, &MorphOffsets::tangents})
       if (!(morph.*array).empty()) (picked.*array).push_back((morph.*array)[found - morph.vertices.begin()]);
+    if (!morph.uvs.empty()) picked.uvs.push_back(morph.uvs[found - morph.vertices.begin()]);
   }
   return picked;
 }
@@ -36,6 +40,8 @@ void rearrangeVertices(Geometry& geometry, std::span<const uint32_t> sources) {
     pickVertices(*values, sources);
   pickVertices(geometry.influences, sources, static_cast<size_t>(geometry.influencesPerVertex));
   pickVertices(geometry.skinBlends, sources);
+  pickVertices(geometry.pointColors, sources);
+  pickVertices(geometry.edgeScales, sources);
   for (MorphOffsets& morph : geometry.morphs) morph = pickOffsets(morph, sources);
 }
 
@@ -52,14 +58,13 @@ void dropUnusedVertices(Geometry& geometry) {
   rearrangeVertices(geometry, sources);
 }
 
-/// Two copies of a line's start and two of its end; four of a point.
+/// Two copies of a line's start and two of its end.
 void expandToQuads(Geometry& geometry) {
-  const size_t perElement = geometry.shape == Shape::Lines ? 2 : 1;
   std::vector<uint32_t> sources;
   Buffer<uint32_t> triangles;
-  for (size_t i = 0; i + perElement <= geometry.indices.size(); i += perElement) {
+  for (size_t i = 0; i + 2 <= geometry.indices.size(); i += 2) {
     const auto first = static_cast<uint32_t>(sources.size());
-    const uint32_t start = geometry.indices[i], end = geometry.indices[i + perElement - 1];
+    const uint32_t start = geometry.indices[i], end = geometry.indices[i + 1];
     sources.insert(sources.end(), {start, start, end, end});
     triangles.insert(triangles.end(), {first, first + 2, first + 1, first + 1, first + 2, first + 3});
   }
@@ -88,19 +93,60 @@ bool isClosed(const Geometry& geometry) {
   return sum == 0;
 }
 
+/// From the distance of some points to their eighth neighbours in a sample of the cloud, taking it to be a surface.
+/// Squares of that side leave less than 1% open even where points fall at random.
+float closingSpacing(std::span<const g3::vec4f> points) {
+  constexpr size_t kFewest = 256, kSampled = 1 << 15, kProbes = 63, kNeighbour = 8;
+  if (points.size() < kFewest) return 0;
+  std::vector<g3::vec3f> sample;
+  const size_t count = std::min(points.size(), kSampled);
+  std::minstd_rand jitter;  // A fixed stride would pick lines out of a grid.
+  for (size_t i = 0; i < count; ++i) {
+    const g3::vec4f& point = points[i * points.size() / count + jitter() % (points.size() / count)];
+    sample.push_back({point.x, point.y, point.z});
+  }
+  std::vector<float> reaches;
+  for (size_t probe = 0; probe < kProbes; ++probe) {
+    const g3::vec3f centre = sample[(2 * probe + 1) * count / (2 * kProbes)];
+    std::array<float, kNeighbour> nearest;
+    nearest.fill(Box::kHuge);
+    for (const g3::vec3f other : sample) {
+      float distance2 = g3::dot(other - centre, other - centre);
+      if (!(distance2 > 0 && distance2 < nearest.back())) continue;
+      for (float& held : nearest)
+        if (distance2 < held) std::swap(distance2, held);
+    }
+    reaches.push_back(nearest.back());
+  }
+  std::ranges::sort(reaches);
+  const float spacing =
+      1.5f * std::sqrt(reaches[kProbes * 2 / 3] * static_cast<float>(count) / static_cast<float>(points.size()));
+  return std::isfinite(spacing) ? spacing : 0;
+}
+
 }  // namespace
 
 void finishGeometry(Geometry& geometry) {
-  geometry.normals.resize(geometry.positions.size(), g3::vec4f{});
-  if (geometry.shape == Shape::Triangles)
-    dropUnusedVertices(geometry);
-  else
+  assert(std::ranges::all_of(geometry.indices, [&](uint32_t index) { return index < geometry.positions.size(); }));
+  assert(geometry.influences.size() == geometry.positions.size() * static_cast<size_t>(geometry.influencesPerVertex));
+  const bool points = geometry.shape == Shape::Points;
+  if (!points || geometry.hasNormals || !geometry.morphs.empty() || !geometry.influences.empty())
+    geometry.normals.resize(geometry.positions.size(), g3::vec4f{});
+  if (geometry.shape == Shape::Lines)
     expandToQuads(geometry);
-  geometry.closed = isClosed(geometry);
+  else if (!points || !geometry.indices.empty())
+    dropUnusedVertices(geometry);
+  if (points) {
+    geometry.indices = Buffer<uint32_t>();
+    geometry.pointSpacing = closingSpacing(geometry.positions);
+  }
+  geometry.closed = !points && isClosed(geometry);
   geometry.bounds = {};
   for (const g3::vec4f& position : geometry.positions)
     geometry.bounds.add(g3::vec3f{position.x, position.y, position.z});
-  geometry.translucentColors = std::ranges::any_of(geometry.colors, [](const g3::vec4f& color) { return color.w < 1; });
+  geometry.translucentColors =
+      std::ranges::any_of(geometry.colors, [](const g3::vec4f& color) { return color.w < 1; }) ||
+      std::ranges::any_of(geometry.pointColors, [](Rgba8 color) { return color.a < 255; });
 }
 
 }  // namespace meshkiln::render

@@ -52,6 +52,10 @@ void morphVertices(const Geometry& geometry, std::span<const float> weights, Ski
     addOffsets(morph, morph.positions, weights[i], to.positions);
     addOffsets(morph, morph.normals, weights[i], to.normals);
     addOffsets(morph, morph.tangents, weights[i], to.tangents);
+    for (size_t entry = 0; entry < morph.uvs.size(); ++entry) {
+      to.positions[morph.vertices[entry]].w += morph.uvs[entry].x * weights[i];
+      to.normals[morph.vertices[entry]].w += morph.uvs[entry].y * weights[i];
+    }
   }
 }
 
@@ -80,7 +84,7 @@ PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory) {
   const Deformation deformation(list, draw);
   PosedDraw posed{&draw,
                   geometry.positions.data(),
-                  geometry.normals.data(),
+                  dataOf(geometry.normals),
                   dataOf(geometry.tangents),
                   deformation.jointColors ? nullptr : dataOf(geometry.colors),
                   geometry.bounds,

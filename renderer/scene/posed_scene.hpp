@@ -10,7 +10,7 @@ namespace meshkiln::render {
 struct PosedDraw {
   const Draw* source = nullptr;
   const g3::vec4f* positions = nullptr;
-  const g3::vec4f* normals = nullptr;
+  const g3::vec4f* normals = nullptr;   ///< May be null for points.
   const g3::vec4f* tangents = nullptr;  ///< May be null.
   const g3::vec4f* colors = nullptr;    ///< May be null.
   Box bounds;                           ///< Of `positions`; empty if they have moved, and it is not known.

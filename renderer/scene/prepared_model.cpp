@@ -11,6 +11,7 @@
 
 #include "meshkiln/properties.hpp"
 #include "meshkiln/skinning.hpp"
+#include "renderer/scene/srgb.hpp"
 
 namespace meshkiln::render {
 namespace {
@@ -22,13 +23,14 @@ Buffer<g3::vec4f> readVertices(uint32_t count, const Read& read) {
   return values;
 }
 
-MorphOffsets readMorph(const g3::MorphOffsets& source) {
+MorphOffsets readMorph(const g3::MorphOffsets& source, const g3::StreamView& uvs) {
   MorphOffsets morph;
   for (uint32_t entry = 0; entry < source.count; ++entry) {
     morph.vertices.push_back(source.vertex(entry));
     if (source.positions) morph.positions.push_back(source.positions.vec3(entry));
     if (source.normals) morph.normals.push_back(source.normals.vec3(entry));
     if (source.tangents) morph.tangents.push_back(source.tangents.vec3(entry));
+    if (uvs) morph.uvs.push_back(uvs.vec2(entry));
   }
   return morph;
 }
@@ -45,6 +47,30 @@ void readInfluences(const g3::Geometry& source, Geometry& geometry) {
   }
 }
 
+/// The nearest 8-bit sRGB colour, by the linear values that lie halfway between the levels.
+Rgba8 encodePointColor(const g3::colorf& color) {
+  static const std::array<float, 256> halfways = [] {
+    std::array<float, 256> linear{};
+    for (size_t level = 1; level < linear.size(); ++level)
+      linear[level] = linearOfSrgb((static_cast<float>(level) - 0.5f) / 255);
+    return linear;
+  }();
+  const auto level = [](float value) {
+    size_t found = 0;
+    for (size_t step = 128; step > 0; step /= 2) found += value >= halfways[found + step] ? step : 0;
+    return static_cast<uint8_t>(found);
+  };
+  return {level(color.r), level(color.g), level(color.b),
+          static_cast<uint8_t>(std::lrintf(255 * std::fmin(std::fmax(color.a, 0.0f), 1.0f)))};
+}
+
+bool listsEachVertexOnce(const g3::Geometry& source) {
+  if (source.indexCount != source.vertexCount) return false;
+  for (uint32_t i = 0; i < source.indexCount; ++i)
+    if (source.index(i) != i) return false;
+  return true;
+}
+
 Geometry readGeometry(const g3::Model& model, const g3::PrimitiveRecord& primitive) {
   const g3::Geometry source = g3::geometryOf(model, primitive);
   Geometry geometry;
@@ -52,26 +78,32 @@ Geometry readGeometry(const g3::Model& model, const g3::PrimitiveRecord& primiti
                    : source.topology == g3::Topology::Lines   ? Shape::Lines
                                                               : Shape::Points;
   geometry.hasNormals = static_cast<bool>(source.normals);
-  geometry.indices.resize(source.indexCount);
-  for (uint32_t i = 0; i < source.indexCount; ++i) geometry.indices[i] = source.index(i);
+  if (source.indexCount == 0) return geometry;
+  const bool points = geometry.shape == Shape::Points;
+  geometry.indices.resize(points && listsEachVertexOnce(source) ? 0 : source.indexCount);
+  for (size_t i = 0; i < geometry.indices.size(); ++i) geometry.indices[i] = source.index(i);
 
   const auto uvOf = [&](uint32_t vertex) { return source.uvs[0] ? source.uv(0, vertex) : g3::vec2f{}; };
   const auto join = [](g3::vec3f xyz, float w) { return g3::vec4f{xyz.x, xyz.y, xyz.z, w}; };
   const uint32_t count = source.vertexCount;
   geometry.positions = readVertices(count, [&](uint32_t i) { return join(source.position(i), uvOf(i).x); });
-  geometry.normals =
-      readVertices(count, [&](uint32_t i) { return join(source.normals ? source.normal(i) : g3::vec3f{}, uvOf(i).y); });
+  if (!points || source.normals || source.uvs[0])
+    geometry.normals = readVertices(
+        count, [&](uint32_t i) { return join(source.normals ? source.normal(i) : g3::vec3f{}, uvOf(i).y); });
   if (source.tangents && source.normals)
     geometry.tangents = readVertices(count, [&](uint32_t i) { return source.tangent(i); });
-  if (source.colors)
+  for (uint32_t i = 0; source.edgeScales && i < count; ++i) geometry.edgeScales.push_back(source.edgeScales.number(i));
+  geometry.pointColors.resize(points && source.colors ? count : 0);
+  for (size_t i = 0; i < geometry.pointColors.size(); ++i) geometry.pointColors[i] = encodePointColor(source.color(i));
+  if (source.colors && !points)
     geometry.colors = readVertices(count, [&](uint32_t i) { return std::bit_cast<g3::vec4f>(source.color(i)); });
   if (source.uvs[1])
     geometry.secondUvs = readVertices(count, [&](uint32_t i) {
       return g3::vec4f{source.uv(1, i).x, source.uv(1, i).y};
     });
   readInfluences(source, geometry);
-  for (const g3::TargetRecord& target : model.targets[primitive.targets])
-    geometry.morphs.push_back(readMorph(g3::offsetsOf(model, target)));
+  for (uint32_t target = primitive.targets.first; target < primitive.targets.first + primitive.targets.count; ++target)
+    geometry.morphs.push_back(readMorph(g3::offsetsOf(model, model.targets[target]), g3::uvOffsetsOf(model, target)));
   finishGeometry(geometry);
   return geometry;
 }
@@ -149,7 +181,7 @@ void PreparedModel::addMesh(DrawList& list, const g3::Pose& pose, const Instance
                            pose.weights + record.firstWeight + weights.count);
   for (uint32_t i = mesh.primitives.first; i < mesh.primitives.first + mesh.primitives.count; ++i) {
     const Geometry& geometry = geometries_[i];
-    if (geometry.indices.empty()) continue;
+    if (geometry.elementless()) continue;
     const int32_t material = model_.materialOf(model_.primitives[i], variant_);
     // A skin places its vertices itself, but as in glTF its node still decides which faces are the front.
     const bool skinned = joints.count > 0 && geometry.influencesPerVertex > 0;
@@ -183,7 +215,7 @@ void PreparedModel::addSkeleton(DrawList& list, const g3::Pose& pose, const Inst
     if (geometry->indices.empty()) continue;
     finishGeometry(*geometry);
     list.ownedGeometry.push_back(geometry);
-    const DrawStyle style{.mode = *findShadingMode("unlit"), .onTop = true, .lineWidth = 2};
+    const DrawStyle style{.mode = *findShadingMode("unlit"), .onTop = true, .lineWidth = 2, .pointSize = 4};
     list.draws.push_back({geometry.get(), &skeletonMaterial(), instance.worldFromModel, style});
   }
 }

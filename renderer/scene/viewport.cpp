@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "renderer/scene/viewport.hpp"
@@ -9,6 +10,17 @@ Camera Camera::lookingAt(g3::vec3f eye, g3::vec3f target, const g3::Lens& lens) 
   const bool vertical = std::fabs(back.x) + std::fabs(back.z) < 1e-6f;
   const g3::vec3f right = vertical ? g3::vec3f{1, 0, 0} : g3::normalize(g3::cross({0, 1, 0}, back));
   return {g3::mat4f::fromColumns(right, g3::cross(back, right), back, eye), lens};
+}
+
+float groundRadius(const Box& bounds) {
+  constexpr float kReach = 0.7f;  // Of the bounds' diagonal or height, which leaves room for the shadow's soft rim.
+  const g3::vec3f size = bounds.high - bounds.low;
+  return kReach * std::max(std::hypot(size.x, size.z), size.y);
+}
+
+g3::vec3f groundCentre(const Box& bounds) {
+  const float clearance = 1e-4f * groundRadius(bounds);  // A flat underside must stay in front.
+  return {bounds.centre().x, bounds.low.y - clearance, bounds.centre().z};
 }
 
 Viewport::Viewport(const Camera& camera, int frameWidth, int frameHeight, int sampleCount)

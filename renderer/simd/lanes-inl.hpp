@@ -145,6 +145,13 @@ HWY_INLINE Float log2(Float x) {
   return polynomial(mantissa - 1.0f, kCoefficients) + toFloat(hn::ShiftRight<23>(bitsOf(x)) - splat(127));
 }
 
+/// The cosine of `turns` times two pi, within 4e-6, by Taylor's series for the sine of a quarter turn.
+HWY_INLINE Float cosineOfTurns(Float turns) {
+  constexpr float kCoefficients[] = {1, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880};
+  const Float angle = (0.25f - hn::Abs(turns - hn::Round(turns))) * (2 * g3::kPi);
+  return angle * polynomial(square(angle), kCoefficients);
+}
+
 /// Both directions are within a twentieth of an 8-bit step of the sRGB curve, from 0 to 1.
 HWY_INLINE Float linearFromSrgb(Float encoded) {
   constexpr float kCoefficients[] = {0.00091684757f, 0.032746756f, 0.51937806f,
@@ -196,6 +203,10 @@ HWY_INLINE Vec3 select(FloatMask mask, const Vec3& yes, const Vec3& no) {
 
 /// A zero vector stays zero.
 HWY_INLINE Vec3 normalize(const Vec3& v) { return v * (1.0f / hn::Sqrt(dot(v, v) + 1e-37f)); }
+
+HWY_INLINE Vec3 reflect(const Vec3& towardsEye, const Vec3& normal) {
+  return normal * (dot(normal, towardsEye) * 2.0f) - towardsEye;
+}
 
 HWY_INLINE Vec3 linearFromSrgb(const Vec3& c) {
   return {linearFromSrgb(c.x), linearFromSrgb(c.y), linearFromSrgb(c.z)};

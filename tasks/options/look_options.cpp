@@ -59,15 +59,24 @@ Options drawingOptions(LookSettings& look) {
       shadingOption(look.shading),
       cullOption(look.style.culling),
       flagOption("wireframe", "Draw the visible edges too", look.style.wireframe),
+      flagOption("edges", "Ink outlines and creases", look.frame.edges),
+      numberOption("point-size", "PIXELS", "The side of a point (default: what closes a cloud's surface)",
+                   look.style.pointSize, 0.5, 256),
   };
 }
 
 Options lightingOptions(LookSettings& look) {
+  using render::Studio;
   using render::ToneMap;
   render::Settings& frame = look.frame;
   return {
       pathOption("environment", "FILE", "Light with this .hdr or .exr panorama, not the built-in studio",
                  look.environment),
+      choiceOption<Studio>("studio", "The built-in lighting (default: neutral)", look.studio,
+                           {{"neutral", Studio::Neutral},
+                            {"soft", Studio::Soft},
+                            {"dramatic", Studio::Dramatic},
+                            {"overhead", Studio::Overhead}}),
       {"rotate-lights", "DEGREES", "Turn the studio or the environment about +Y", ValueKind::Number,
        [&frame](const std::string& text) {
          frame.lightTurn = static_cast<float>(parseNumber(text, -720, 720)) * (g3::kPi / 180);

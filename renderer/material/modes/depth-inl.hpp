@@ -6,7 +6,7 @@
 #define MESHKILN_MATERIAL_MODES_DEPTH_INL
 #endif
 
-#include "renderer/material/planes-inl.hpp"
+#include "renderer/material/shader-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE::depth {

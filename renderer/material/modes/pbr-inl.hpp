@@ -6,14 +6,10 @@
 #define MESHKILN_MATERIAL_MODES_PBR_INL
 #endif
 
+#include "renderer/film/page-inl.hpp"
+#include "renderer/light/lamps-inl.hpp"
 #include "renderer/light/shadow-inl.hpp"
-#include "renderer/light/surroundings-inl.hpp"
-#include "renderer/material/punctual-inl.hpp"
-#include "renderer/material/refraction-inl.hpp"
-
-#include <algorithm>
-#include <cstdint>
-#include <span>
+#include "renderer/material/layered-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE::pbr {
@@ -27,42 +23,30 @@ class Shader {
         surroundings_(uniforms.frame),
         albedo_(kGgxAlbedo, std::clamp(uniforms.surface.roughness, 0.0f, 1.0f)),
         grazing_(kGgxGrazing, std::clamp(uniforms.surface.roughness, 0.0f, 1.0f)),
-        unlit_(uniforms.surface.unlit || !uniforms.draw.source->geometry->canBeLit()),
-        layered_(hasLayers(uniforms.material) || !uniforms.frame.lights.empty()) {}
+        extensions_(MaterialLayers::useOf(uniforms.material)) {}
 
-  uint32_t needs() const {
-    using enum g3::MapRole;
-    const bool bent = uniforms_.material.has(Normal) || uniforms_.material.has(ClearcoatNormal);
-    return Needs::kNormal | (bent ? Needs::kTangent : 0) |
-           uniforms_.needsFor({BaseColor, MetallicRoughness, Normal, Occlusion, Emissive, Specular, SpecularColor,
-                               Clearcoat, ClearcoatRoughness, SheenColor, SheenRoughness, Transmission, Thickness});
-  }
+  uint32_t needs() const { return surfaceNeeds(uniforms_, extensions_); }
 
   HWY_INLINE void operator()(std::span<const Fragments> strip, Vec4* colors) const {
     const size_t count = strip.size();
-    if (unlit_) {
-      for (size_t i = 0; i < count; ++i) colors[i] = unlitLight(strip[i]);
+    if (uniforms_.surface.unlit || !uniforms_.draw.source->geometry->canBeLit()) return shadeUnlit(strip, colors);
+    SurfacePoint points[kStripVectors];
+    Float keys[kStripVectors];
+    for (size_t i = 0; i < count; ++i) readSurface(uniforms_, strip[i], points[i]);
+    for (size_t i = 0; i < count; ++i) bendNormal(uniforms_, strip[i], points[i]);
+    findKeyLight(strip, points, keys);
+    if (!uniforms_.frame.occlusion.empty()) addOcclusion(strip, points);
+    if (extensions_.bits != 0 || !uniforms_.frame.lights.empty()) return shadeLayered(strip, points, keys, colors);
+    Ambient ambients[kStripVectors];
+    if (uniforms_.material.has(g3::MapRole::MetallicRoughness)) {
+      for (size_t i = 0; i < count; ++i)
+        ambients[i].gather(surroundings_, points[i], surroundings_.lobe(points[i].roughness), keys[i]);
     } else {
-      SurfacePoint points[kStripVectors];
-      Float keys[kStripVectors];
-      for (size_t i = 0; i < count; ++i) readSurface(uniforms_, strip[i], points[i]);
-      for (size_t i = 0; i < count; ++i) bendNormal(uniforms_, strip[i], points[i]);
-      findKeyLight(strip, points, keys);
-      if (layered_) {
-        for (size_t i = 0; i < count; ++i) shadeLayered(strip[i], points[i], keys[i], colors[i]);
-        return;
-      }
-      Ambient ambients[kStripVectors];
-      if (uniforms_.material.has(g3::MapRole::MetallicRoughness)) {
-        for (size_t i = 0; i < count; ++i)
-          ambients[i].gather(surroundings_, points[i], GlossLobe(points[i].roughness), keys[i]);
-      } else {
-        const GlossLobe lobe(points[0].roughness);
-        for (size_t i = 0; i < count; ++i) ambients[i].gather(surroundings_, points[i], lobe, keys[i]);
-      }
-      for (size_t i = 0; i < count; ++i) colors[i] = {plainLight(strip[i], points[i], ambients[i]), points[i].alpha};
+      const GlossLobe lobe = surroundings_.lobe(points[0].roughness);
+      for (size_t i = 0; i < count; ++i) ambients[i].gather(surroundings_, points[i], lobe, keys[i]);
     }
-    for (size_t i = 0; i < count; ++i) colors[i] = premultiply(develop(uniforms_.frame, colors[i].xyz), colors[i].w);
+    for (size_t i = 0; i < count; ++i) colors[i] = {plainLight(strip[i], points[i], ambients[i]), points[i].alpha};
+    developStrip(uniforms_, {colors, count});
   }
 
  private:
@@ -77,12 +61,25 @@ class Shader {
     }
   };
 
-  HWY_INLINE Vec4 unlitLight(const Fragments& fragments) const {
-    const Vec4 base = uniforms_.baseColor(fragments);
-    return {uniforms_.surface.unlit ? base.xyz : base.xyz + emission(fragments), base.w};
+  /// A cloud's own colours are measurements, which no tone map is to change. One without any is shaded by its depth.
+  HWY_NOINLINE void shadeUnlit(std::span<const Fragments> strip, Vec4* colors) const {
+    const FrameUniforms& frame = uniforms_.frame;
+    const bool cloud = uniforms_.draw.source->geometry->shape == Shape::Points, measured = cloud && strip[0].hasColor();
+    const bool byDepth = cloud && !measured && !uniforms_.surface.unlit &&
+                         !uniforms_.material.has(g3::MapRole::BaseColor) &&
+                         uniforms_.draw.source->geometry->pointSpacing > 0;
+    for (size_t i = 0; i < strip.size(); ++i) {
+      Vec4& color = colors[i];
+      color = uniforms_.baseColor(strip[i]);
+      if (byDepth) color.xyz = color.xyz * mulAdd(square(smoothstep(nearnessOf(frame, strip[i].depth()))), 0.9f, 0.05f);
+      if (!uniforms_.surface.unlit) color.xyz = color.xyz + emissionOf(uniforms_, strip[i]);
+      if (measured) {
+        const Vec3 exposed = expose(color.xyz, frame.exposure);
+        color = premultiply(frame.linear ? exposed : srgbFromLinear(saturate(exposed)), color.w);
+      }
+    }
+    if (!measured) developStrip(uniforms_, {colors, strip.size()});
   }
-
-  HWY_INLINE bool glows() const { return !(uniforms_.surface.emissive == g3::vec3f{0, 0, 0}); }
 
   HWY_INLINE AmbientReflectance reflectanceOf(const SurfacePoint& point) const {
     const bool mapped = uniforms_.material.has(g3::MapRole::MetallicRoughness);
@@ -91,41 +88,69 @@ class Shader {
             point.roughness};
   }
 
-  /// A dielectric that reflects `fresnel` and gives back `body` from within, mixed with the metal.
-  HWY_INLINE Vec3 baseLayer(const SurfacePoint& point, const AmbientReflectance& reflectance, const Vec3& gloss,
-                            const Vec3& body, const Vec3& fresnel) const {
-    const Vec3 dielectric = mix(body, gloss, fresnel);
-    if (uniforms_.surface.metallic <= 0 || hn::AllTrue(kFloats, point.metallic == splat(0.0f))) return dielectric;
-    return mix(dielectric, gloss * reflectance(point.baseColor, splat(1.0f)), point.metallic);
-  }
-
+  /// What Terms::base() gives without extensions, in fewer steps.
   HWY_INLINE Vec3 plainLight(const Fragments& fragments, const SurfacePoint& point, const Ambient& ambient) const {
     const AmbientReflectance reflectance = reflectanceOf(point);
     const Float fresnel = reflectance(splat(normalReflectanceOf(uniforms_.surface.ior)), splat(1.0f));
-    const Vec3 radiance =
-        baseLayer(point, reflectance, ambient.gloss, point.baseColor * ambient.diffuse, gray(fresnel)) *
-        occlusion(fragments, point);
-    return glows() ? radiance + emission(fragments) : radiance;
+    Vec3 radiance = mix(point.baseColor * ambient.diffuse, ambient.gloss, fresnel);
+    if (uniforms_.surface.metallic > 0 && !hn::AllTrue(kFloats, point.metallic == splat(0.0f)))
+      radiance = mix(radiance, ambient.gloss * reflectance(point.baseColor, splat(1.0f)), point.metallic);
+    radiance = radiance * point.occlusion;
+    return glows(uniforms_.surface) ? radiance + emissionOf(uniforms_, fragments) : radiance;
   }
 
   /// With glTF's material extensions and the model's own lights, as far as the display colour.
-  HWY_NOINLINE void shadeLayered(const Fragments& fragments, const SurfacePoint& point, const Float& key,
-                                 Vec4& color) const {
-    SurfaceLayers layers;
-    layers.clearcoat = splat(0.0f);
-    readLayers(uniforms_, fragments, point, layers);
-    Vec3 uncovered = gray(0);
-    Vec3 radiance = layeredAmbient(fragments, point, layers, key, uncovered) * occlusion(fragments, point);
-    if (!uniforms_.frame.lights.empty()) addPunctualLights(uniforms_, point, layers, fragments.position(), radiance);
-    if (glows()) radiance = mulAdd(emission(fragments), 1.0f - layers.clearcoat, radiance);
-    color = uniforms_.surface.transmission > 0 ? glassColor(radiance, uncovered, point.alpha)
-                                               : premultiply(develop(uniforms_.frame, radiance), point.alpha);
+  HWY_NOINLINE void shadeLayered(std::span<const Fragments> strip, const SurfacePoint* points, const Float* keys,
+                                 Vec4* colors) const {
+    const size_t count = strip.size();
+    LayeredSurface surfaces[kStripVectors];
+    Vec3 positions[kStripVectors];
+    Vec4 uncovered[kStripVectors];  // With Terms::backgroundV in w.
+    for (size_t i = 0; i < count; ++i) {
+      surfaces[i].read(uniforms_, extensions_, strip[i], points[i]);
+      positions[i] = strip[i].position();
+    }
+    for (size_t i = 0; i < count; ++i) {
+      const SurfacePoint& point = points[i];
+      const Terms terms =
+          surfaces[i].ambient({uniforms_.frame, surroundings_, positions[i], keys[i]}, reflectanceOf(point));
+      colors[i] = {terms.covered(point.metallic) * point.occlusion, point.alpha};
+      if (glows(uniforms_.surface))
+        colors[i].xyz = mulAdd(emissionOf(uniforms_, strip[i]), terms.coat.kept, colors[i].xyz);
+      uncovered[i] = {terms.uncovered * (terms.bodyShare(point.metallic) * terms.fuzz.kept * terms.coat.kept),
+                      terms.backgroundV};
+    }
+    if (!uniforms_.frame.lights.empty()) {
+      forEachLightNear(uniforms_.frame, {positions, count}, [&](const ViewLight& light) MESHKILN_INLINE {
+        for (size_t i = 0; i < count; ++i) addLamp(light, surfaces[i], points[i], positions[i], colors[i].xyz);
+      });
+    }
+    if (uniforms_.surface.transmission <= 0) return developStrip(uniforms_, {colors, count});
+    for (size_t i = 0; i < count; ++i) {
+      const Vec4 color = overPage(uniforms_.frame, colors[i].xyz, uncovered[i].xyz, uncovered[i].w);
+      colors[i] = {color.xyz * colors[i].w, color.w * colors[i].w};
+    }
   }
 
-  HWY_INLINE Vec3 emission(const Fragments& fragments) const {
-    const Vec3 factor = splat(uniforms_.surface.emissive);
-    if (!uniforms_.material.has(g3::MapRole::Emissive)) return factor;
-    return factor * uniforms_.map<Channels::Color>(g3::MapRole::Emissive, fragments).xyz;
+  static HWY_INLINE Vec4 overPage(const FrameUniforms& frame, const Vec3& radiance, const Vec3& uncovered, Float v) {
+    const Vec3 exposed = expose(radiance, frame.exposure);
+    if (frame.linear) return lightOverPage(frame.background, exposed, uncovered, v);
+    return colorOverPage(frame.background, toneMapped(frame.toneMap, exposed), uncovered, v);
+  }
+
+  HWY_INLINE void addLamp(const ViewLight& light, const LayeredSurface& surface, const SurfacePoint& point,
+                          const Vec3& position, Vec3& radiance) const {
+    IncomingLight incoming = lightAt(light, position);
+    // Where these say that a light adds nothing it adds zero, so skipping it changes no lane.
+    const Float facing = extensions_.litFromBehind ? splat(1.0f) : dot(point.normal, incoming.direction);
+    if (hn::AllTrue(kFloats, hn::Min(facing, incoming.falloff) <= splat(0.0f))) return;
+    if (light.shadow != nullptr) {
+      Float lit;
+      const Float side = hn::CopySign(splat(1.0f), dot(point.smoothNormal, incoming.direction));
+      lampLightThrough(*light.shadow, position, point.smoothNormal * side, lit);
+      incoming.falloff = incoming.falloff * lit;
+    }
+    radiance = mulAdd(splat(light.intensity) * incoming.falloff, surface.underLamp(incoming.direction), radiance);
   }
 
   /// The share of the key light that is not shadowed.
@@ -145,61 +170,19 @@ class Shader {
     for (size_t i = 0; i < count; ++i) keys[facing[i]] = keys[facing[i]] * lookups[i].light();
   }
 
-  HWY_INLINE Float occlusion(const Fragments& fragments, const SurfacePoint& point) const {
-    if (uniforms_.frame.occlusion.empty()) return point.occlusion;
-    Float open;
-    ambientOpenness(uniforms_.frame.occlusion, fragments.position(), Vec3(point.smoothNormal), open);
-    return hn::Min(point.occlusion, mulAdd(open, 0.85f, 0.15f));  // What blocks the sky gives some light back.
-  }
-
-  static HWY_INLINE Vec3 reflect(const Vec3& towardsEye, const Vec3& normal) {
-    return normal * (dot(normal, towardsEye) * 2.0f) - towardsEye;
-  }
-
-  /// Light from the surroundings. `uncovered` is set to the share of a transparent background that glass lets through.
-  HWY_INLINE Vec3 layeredAmbient(const Fragments& fragments, const SurfacePoint& point, const SurfaceLayers& layers,
-                                 Float key, Vec3& uncovered) const {
-    const g3::Appearance& surface = uniforms_.surface;
-    const AmbientReflectance reflectance = reflectanceOf(point);
-    Ambient ambient;
-    ambient.gather(surroundings_, point, GlossLobe(point.roughness), key);
-    const Vec3 fresnel = reflectance(layers.normalReflectance, layers.specularWeight);
-    Vec3 body = point.baseColor * ambient.diffuse;
-    if (surface.transmission > 0 && uniforms_.frame.backdrop != nullptr) {
-      const Vec4 behind = lightBehind(uniforms_.frame, surface.ior, point, layers, fragments.position());
-      body = mix(body, behind.xyz * layers.transmittance, layers.transmission);
-      uncovered = layers.transmittance * (gray(1) - fresnel) *
-                  (layers.transmission * (1.0f - behind.w) * (1.0f - point.metallic));
+  HWY_NOINLINE void addOcclusion(std::span<const Fragments> strip, SurfacePoint* points) const {
+    constexpr float kBounced = 0.25f;  // What blocks the sky gives some light back.
+    for (size_t i = 0; i < strip.size(); ++i) {
+      Float open;
+      ambientOpenness(uniforms_.frame.occlusion, strip[i].position(), points[i].smoothNormal, open);
+      points[i].occlusion = hn::Min(points[i].occlusion, mulAdd(open, 1 - kBounced, kBounced));
     }
-    Vec3 radiance = baseLayer(point, reflectance, ambient.gloss, body, fresnel);
-    if (hasSheen(surface)) {
-      const Vec3 sheen =
-          surroundings_.sheen(point.normal, reflect(point.towardsEye, point.normal), layers.sheenRoughness, key) *
-          layers.sheenColor;
-      radiance = mulAdd(sheen, layers.sheenAlbedo, radiance * (1.0f - largest(layers.sheenColor) * layers.sheenAlbedo));
-    }
-    if (surface.clearcoat > 0) {
-      const Vec3 coat = surroundings_.specular(reflect(point.towardsEye, layers.clearcoatNormal),
-                                               GlossLobe(layers.clearcoatRoughness), key);
-      radiance = mix(radiance, coat, layers.clearcoat);
-    }
-    return radiance;
-  }
-
-  /// Glass over a transparent background is itself see-through, as far as all three channels pass.
-  HWY_INLINE Vec4 glassColor(Vec3 radiance, const Vec3& uncovered, Float alpha) const {
-    const Float clear = saturate(smallest(uncovered));
-    // Alpha cannot tint, so the studio's own light stands in for the page in the channels that pass more.
-    if (uniforms_.frame.settings->environment == nullptr)
-      radiance = mulAdd(uncovered - gray(clear), splat(0.6f), radiance);
-    const Vec3 color = develop(uniforms_.frame, radiance);
-    return {color * alpha, hn::Max(1.0f - srgbFromLinear(clear), largest(color)) * alpha};
   }
 
   const ShaderUniforms& uniforms_;
   Surroundings surroundings_;
   AlbedoCurve albedo_, grazing_;
-  bool unlit_, layered_;
+  ExtensionUse extensions_;
 };
 
 }  // namespace meshkiln::render::HWY_NAMESPACE::pbr

@@ -34,7 +34,8 @@ struct DrawStyle {
   Culling culling = Culling::ByMaterial;
   bool wireframe = false;  ///< Draws visible edges over the shading.
   bool onTop = false;      ///< Nothing hides it. For points and lines only.
-  float lineWidth = 1.5f;  ///< In pixels. Points are twice this wide.
+  float lineWidth = 1.5f;  ///< In pixels. Points that are too few to make a surface are twice this wide.
+  float pointSize = 0;     ///< In pixels, for all points. With 0, those of a cloud are just large enough to close it.
 };
 
 /// A run of DrawList::jointMatrices or DrawList::morphWeights.

@@ -18,6 +18,7 @@ struct Box {
   bool empty() const { return !(low.x <= high.x && low.y <= high.y && low.z <= high.z); }
   g3::vec3f centre() const { return (low + high) * 0.5f; }
   float radius() const { return g3::length(high - low) * 0.5f; }
+  bool hasExtent() const { return !empty() && radius() > 0 && std::isfinite(radius()); }
   g3::vec3f corner(int index) const {
     return {(index & 1) != 0 ? high.x : low.x, (index & 2) != 0 ? high.y : low.y, (index & 4) != 0 ? high.z : low.z};
   }
@@ -28,7 +29,7 @@ struct Box {
   }
 };
 
-/// Points and lines are stored as quads of four vertices, which each frame widens towards its camera.
+/// Lines are stored as quads of four vertices, which each frame widens towards its camera. Points are one vertex each.
 enum class Shape : uint8_t { Triangles, Lines, Points };
 
 struct Influence {
@@ -40,6 +41,7 @@ struct Influence {
 struct MorphOffsets {
   std::vector<uint32_t> vertices;  ///< Ascending.
   std::vector<g3::vec3f> positions, normals, tangents;
+  std::vector<g3::vec2f> uvs;  ///< Of the first set.
 };
 
 /// Attributes come in fours, so that a few wide loads and a transpose replace slow gathers.
@@ -49,24 +51,30 @@ struct Geometry {
   bool hasNormals = false;
   bool closed = false;             ///< Its triangles leave no edge open, so its front faces cover all that it covers.
   bool translucentColors = false;  ///< Some vertex's alpha is below 1.
-  Buffer<uint32_t> indices;        ///< Three for each triangle.
+  Buffer<uint32_t> indices;        ///< Three for each triangle. Points have none.
   Buffer<g3::vec4f> positions;     ///< w is u of the first uv set.
-  Buffer<g3::vec4f> normals;       ///< w is v of the first uv set.
+  Buffer<g3::vec4f> normals;       ///< w is v of the first uv set. Optional for points that nothing moves.
   Buffer<g3::vec4f> tangents;      ///< Optional.
   Buffer<g3::vec4f> colors;        ///< Optional.
   Buffer<g3::vec4f> secondUvs;     ///< Optional, in x and y.
+  Buffer<Rgba8> pointColors;       ///< Optional, for points: sRGB, in place of `colors`.
+  Buffer<float> edgeScales;        ///< Optional: multiplies the width of the toon outline.
   int influencesPerVertex = 0;
   Buffer<Influence> influences;
   Buffer<g3::SkinBlend> skinBlends;  ///< Optional.
   std::vector<MorphOffsets> morphs;
   Box bounds;  ///< Before morphs and skinning.
 
+  float pointSpacing = 0;  ///< The side of squares that close the surface of a cloud, or 0 for a few points.
+
   size_t triangleCount() const { return indices.size() / 3; }
-  bool canBeLit() const { return hasNormals || shape == Shape::Triangles; }
+  bool elementless() const { return shape == Shape::Points ? positions.empty() : indices.empty(); }
+  bool canBeLit() const { return shape == Shape::Triangles || (hasNormals && pointColors.empty()); }
 };
 
 /// Completes a Geometry whose attributes and `indices` are filled in: one, two or three indices for each element,
-/// according to `shape`, all in range. It drops unused vertices, turns points and lines into quads and sets the rest.
+/// according to `shape`, all in range. Points with none are all drawn. It drops unused vertices, turns lines into quads
+/// and sets the rest.
 void finishGeometry(Geometry& geometry);
 
 }  // namespace meshkiln::render

@@ -23,6 +23,14 @@ struct Camera {
 
 enum class ToneMap : uint8_t { Neutral, Aces, None };
 
+/// The built-in lighting sets. All are white.
+enum class Studio : uint8_t {
+  Neutral,   ///< A key light from the upper left, with a fill and a rim light.
+  Soft,      ///< A light tent, with faint shadows.
+  Dramatic,  ///< A hard side light and a rim light in a dark room.
+  Overhead,  ///< A wide light from above, and an even fill from both sides.
+};
+
 struct Background {
   Rgba8 top{0, 0, 0, 0};  ///< The colour runs evenly from the top row to the bottom row.
   Rgba8 bottom{0, 0, 0, 0};
@@ -44,14 +52,17 @@ struct Settings {
   int anisotropy = 1;   ///< Texture lookups along a slanted footprint.
   Background background;
   std::shared_ptr<const Environment> environment;  ///< Null is the built-in studio.
-  bool lightsFollowCamera = true;                  ///< Whether the studio or environment turns with the camera.
-  float lightTurn = 0;                             ///< Of the studio or environment, in radians about +Y.
+  Studio studio = Studio::Neutral;
+  bool lightsFollowCamera = true;  ///< Whether the studio or environment turns with the camera.
+  float lightTurn = 0;             ///< Of the studio or environment, in radians about +Y.
+  bool tameLamps = false;          ///< Dims the list's lights together, if they would burn the picture out.
   bool shadows = true;
   bool ambientOcclusion = false;
   bool ground = false;  ///< An unseen floor under `bounds` that catches shadows.
   ToneMap toneMap = ToneMap::Neutral;
   float exposure = 1;  ///< Multiplies the light.
   std::optional<Fog> fog;
+  bool edges = false;   ///< Inks outlines and creases into the display colour.
   bool rgb565 = false;  ///< Rounds colours to what a 16-bit display shows.
   /// Holds everything that is drawn; it places the ground and the range of the depth mode. Give one box for
   /// all frames of an animation to keep them steady. If it is empty, it is measured.
@@ -61,6 +72,7 @@ struct Settings {
 
 /// How far the ground reaches from the middle of the bounds' underside. Its shadows fade out towards that rim.
 float groundRadius(const Box& bounds);
+g3::vec3f groundCentre(const Box& bounds);
 
 /// Milliseconds are summed over threads.
 struct FrameStats {
