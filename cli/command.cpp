@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -18,6 +19,11 @@ void printDiagnostic(const Diagnostic& diagnostic) {
   std::fprintf(stderr, "%s%s\n", eraseProgress, describe(diagnostic).c_str());
 }
 
-void printResult(std::string_view text) { writeAll(STDOUT_FILENO, text, "standard output"); }
+void printResult(std::string_view text) {
+  constexpr int kPipeBytes = 1 << 20;  // A raw frame then takes a sixteenth of the context switches.
+  static std::once_flag widened;
+  if (text.size() > kPipeBytes / 16) std::call_once(widened, [] { fcntl(STDOUT_FILENO, F_SETPIPE_SZ, kPipeBytes); });
+  writeAll(STDOUT_FILENO, text, "standard output");
+}
 
 }  // namespace meshkiln::cli

@@ -1,24 +1,9 @@
-// A subcommand as data; main.cpp hands it to the argument parser.
+// The subcommands, and the program's two streams.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "meshkiln/diagnostic.hpp"
-#include "tasks/options/option.hpp"
-#include "tasks/run/task_context.hpp"
+#include "tasks/run/command.hpp"
 
 namespace meshkiln::cli {
-
-struct Command {
-  std::string name;
-  std::string summary;
-  std::vector<std::string> examples;      ///< Whole command lines.
-  Options options;                        ///< They write to settings that `run` owns.
-  std::function<int(TaskContext&)> run;   ///< Returns the exit status, or throws an Error.
-  std::function<std::string()> describe;  ///< Optional: lines that list what `run` would write.
-};
 
 Command renderCommand();
 Command diffCommand();

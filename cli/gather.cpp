@@ -1,4 +1,4 @@
-#include "tasks/run/gather.hpp"
+#include "tasks/gather/gather.hpp"
 
 #include <memory>
 
@@ -13,7 +13,7 @@ Command gatherCommand() {
           {"meshkiln gather out/"},
           {positional(
               pathOption("folder", "FOLDER", "The shards' output folder, or the path that --manifest gave", *place))},
-          [place](TaskContext&) { return gatherShards(*place, printDiagnostic) ? 0 : static_cast<int>(Fault::Asset); }};
+          [place](TaskContext& context) { return gatherShards(*place, context) ? 0 : static_cast<int>(Fault::Asset); }};
 }
 
 }  // namespace meshkiln::cli

@@ -12,8 +12,8 @@ Command inspectCommand() {
           "Show a model's tree, clips, materials and sizes",
           {"meshkiln inspect knight.glb", "meshkiln inspect knight.glb --format json --animation Walk --time 0.5"},
           inspectOptions(*settings),
-          [settings](TaskContext&) {
-            printResult(inspect(*settings, printDiagnostic));
+          [settings](TaskContext& context) {
+            context.print(inspect(*settings, context.report));
             return 0;
           }};
 }

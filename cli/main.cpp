@@ -2,35 +2,30 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
+#include "base/text/printable.hpp"
 #include "cli/command.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/progress_bar.hpp"
+#include "tasks/run/machine.hpp"
 
 namespace meshkiln::cli {
 namespace {
 
-void setOption(const Option& option, const std::string& value) {
-  try {
-    option.set(value);
-  } catch (const Error& error) {
-    Diagnostic diagnostic = error.diagnostic();
-    if (diagnostic.file.empty()) diagnostic.pointer = option.positional ? option.valueName : "--" + option.name;
-    throw Error(error.fault(), diagnostic);
-  }
-}
-
-void addOption(CLI::App& parser, const Option& option) {
+void addOption(CLI::App& parser, const Option& option, std::vector<OptionValue>& given) {
   if (option.kind == ValueKind::Object) return;
   std::string names = option.positional ? option.name : "--" + option.name;
   if (option.shortName != 0) names = std::string{'-', option.shortName, ','} + names;
   if (option.kind == ValueKind::Flag) {
     parser.add_flag_function(
-        names, [&option](int64_t count) { setOption(option, count > 0 ? "true" : "false"); }, option.help);
+        names, [&](int64_t count) { given.emplace_back(option.name, count > 0 ? "true" : "false"); }, option.help);
     return;
   }
-  const auto setAll = [&option](const CLI::results_t& values) {
-    for (const std::string& value : values) setOption(option, value);
+  const auto setAll = [&](const CLI::results_t& values) {
+    for (const std::string& value : values) given.emplace_back(option.name, value);
     return true;
   };
   CLI::Option* added = parser.add_option(names, setAll, option.help);
@@ -39,18 +34,33 @@ void addOption(CLI::App& parser, const Option& option) {
   added->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll : CLI::MultiOptionPolicy::TakeLast);
 }
 
+int runCommand(const Command& command) {
+  TaskContext context{printDiagnostic, printResult, isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr,
+                      [](std::string_view lines) { std::fwrite(lines.data(), 1, lines.size(), stderr); }};
+  const InterruptGuard interrupt(context);
+  ProgressBar bar;
+  context.progress = [&](double share, size_t frames) { bar.show(share, frames); };
+  int status = 0;
+  runOnThreads({}, [&] { status = command.run(context); });
+  return status;
+}
+
 int run(int argc, char** argv) {
   CLI::App parser("Validates, converts and renders 3D models, with no GPU.", "meshkiln");
   parser.set_version_flag("--version", "meshkiln " MESHKILN_VERSION);
   parser.footer("Run 'meshkiln COMMAND --help' for a command's options and examples.");
   parser.require_subcommand(1);
+  parser.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return printableLine(error.what()) + "\nRun with --help for more information.\n";
+  });
+  std::vector<OptionValue> given;
   const std::vector<Command> commands = allCommands();
   for (const Command& command : commands) {
     CLI::App* subparser = parser.add_subcommand(command.name, command.summary);
     std::string footer = "Examples:";
     for (const std::string& example : command.examples) footer += "\n  " + example;
     subparser->footer(footer);
-    for (const Option& option : command.options) addOption(*subparser, option);
+    for (const Option& option : command.options) addOption(*subparser, option, given);
   }
   try {
     std::vector<const char*> arguments(argv, argv + argc);
@@ -61,8 +71,8 @@ int run(int argc, char** argv) {
   }
   const auto chosen = std::find_if(commands.begin(), commands.end(),
                                    [&](const Command& command) { return parser.got_subcommand(command.name); });
-  TaskContext context{printDiagnostic, printResult};
-  return chosen->run(context);
+  applyOptions(chosen->options, given);
+  return runCommand(*chosen);
 }
 
 }  // namespace

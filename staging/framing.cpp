@@ -1,10 +1,8 @@
 #include "staging/framing.hpp"
 
-#include <tbb/parallel_for.h>
+#include <algorithm>
 
-#include <array>
-#include <cmath>
-#include <numbers>
+#include "staging/reach.hpp"
 
 namespace meshkiln {
 namespace {
@@ -13,101 +11,94 @@ using render::Box;
 
 constexpr float kDegree = g3::kPi / 180;
 
-/// Exact at multiples of a right angle.
-g3::vec2f cosineAndSine(double turns) {
-  const auto snap = [](double value) { return static_cast<float>(std::fabs(value) < 1e-12 ? 0 : value); };
-  return {snap(std::cos(2 * std::numbers::pi * turns)), snap(std::sin(2 * std::numbers::pi * turns))};
-}
-
-g3::mat4f turnAboutY(double turns) {
-  const auto [cosine, sine] = cosineAndSine(turns);
-  return g3::mat4f::fromColumns({cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}, {0, 0, 0});
-}
-
-g3::mat4f headingOf(const CameraSettings& settings) {
-  const auto [cosine, sine] = cosineAndSine(settings.elevation / 360.0);
-  return turnAboutY(settings.azimuth / 360.0) *
+g3::mat4f orientationOf(Heading heading) {
+  const auto [cosine, sine] = cosineAndSine(heading.elevation / 360.0);
+  return turnAboutY(heading.azimuth / 360.0) *
          g3::mat4f::fromColumns({1, 0, 0}, {0, cosine, -sine}, {0, sine, cosine}, {0, 0, 0});
 }
 
-/// The outward normals of the view's sides, and the direction of the camera itself.
+/// The outward normals of a view's sides, and the direction of the camera itself.
 enum Side { kRight, kLeft, kTop, kBottom, kBack, kSides };
-template <class Value>
-using PerSide = std::array<Value, kSides>;
 
-/// How far the stages reach at one moment.
-struct Reach {
-  Box box;
-  PerSide<float> along{-Box::kHuge, -Box::kHuge, -Box::kHuge, -Box::kHuge, -Box::kHuge};
-};
-
-/// `normals` is null where the camera is given. A box is measured only when it may differ from the one before.
-std::vector<Reach> measure(std::span<const Stage* const> stages, std::span<const Moment> moments,
-                           const PerSide<g3::vec3f>* normals) {
-  std::vector<Reach> reaches(moments.size());
-  tbb::parallel_for(size_t{0}, moments.size(), [&](size_t i) {
-    const bool moved = i == 0 || moments[i].seconds != moments[i - 1].seconds;
-    std::vector<g3::vec3f> directions;
-    if (normals != nullptr)
-      for (const g3::vec3f normal : *normals) directions.push_back(turnAboutY(moments[i].turn).transformDir(normal));
-    if (moved)
-      directions.insert(directions.end(), {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}});
-    if (directions.empty()) return;
-    render::DrawList list;
-    for (const Stage* stage : stages) stage->addTo(list, moments[i].seconds);
-    const std::vector<float> extents = render::extentsOf(list, directions);
-    if (normals != nullptr) std::copy_n(extents.begin(), kSides, reaches[i].along.begin());
-    if (moved) {
-      const auto axes = std::span(extents).last(6);
-      reaches[i].box = {{-axes[3], -axes[4], -axes[5]}, {axes[0], axes[1], axes[2]}};
-    }
-  });
-  return reaches;
+g3::vec3f footOf(const Box& bounds) {
+  constexpr float kNearTheGround = 0.25f;  // Of the model's height.
+  const bool isAboveOrigin = bounds.low.x <= 0 && bounds.high.x >= 0 && bounds.low.z <= 0 && bounds.high.z >= 0;
+  const bool standsAtZero = std::fabs(bounds.low.y) <= kNearTheGround * (bounds.high.y - bounds.low.y);
+  return {isAboveOrigin ? 0 : bounds.centre().x, standsAtZero ? 0 : bounds.low.y,
+          isAboveOrigin ? 0 : bounds.centre().z};
 }
 
-/// The frustum that holds everything, found from how far the scene reaches beyond each of its sides.
+/// The frustums that hold everything, found from how far the scene reaches beyond each of their sides.
 class Fit {
  public:
-  Fit(const CameraSettings& settings, float aspect)
-      : settings_(settings), heading_(headingOf(settings)), aspect_(aspect) {
-    slope_ = settings.orthographic ? 0 : std::tan(settings.fov * kDegree / 2) * (1 - 2 * settings.margin);
-    const g3::vec3f right = heading_.column(0), up = heading_.column(1), back = heading_.column(2);
-    normals_ = {back * (slope_ * aspect) + right, back * (slope_ * aspect) - right, back * slope_ + up,
-                back * slope_ - up, back};
+  Fit(const FramingRequest& request, std::span<const Viewpoint> viewpoints)
+      : request_(request),
+        camera_(request.camera),
+        viewpoints_(viewpoints),
+        aspect_(static_cast<float>(request.frame.width) / static_cast<float>(request.frame.height)),
+        inside_(1 - 2 * camera_.margin),
+        orthographic_(camera_.orthographic || camera_.pixelsPerMetre),
+        slope_(orthographic_ ? 0 : std::tan(camera_.fov * kDegree / 2) * inside_) {
+    for (const Viewpoint& viewpoint : viewpoints) {
+      const g3::mat4f orientation = orientationOf(viewpoint.heading);
+      const g3::vec3f right = orientation.column(0), up = orientation.column(1), back = orientation.column(2);
+      normals_.insert(normals_.end(), {back * (slope_ * aspect_) + right, back * (slope_ * aspect_) - right,
+                                       back * slope_ + up, back * slope_ - up, back});
+    }
   }
 
-  const PerSide<g3::vec3f>& normals() const { return normals_; }
+  /// kSides for each viewpoint.
+  std::span<const g3::vec3f> normals() const { return normals_; }
 
-  Orbit solve(std::span<const Moment> moments, std::span<const Reach> reaches, const Box& bounds, bool ground) {
-    target_ = settings_.lookAt.value_or(bounds.centre());
-    beyond_ = Reach().along;
-    for (size_t i = 0; i < moments.size(); ++i) {
-      for (int side = 0; side < kSides; ++side) {
-        const g3::vec3f normal = turnAboutY(moments[i].turn).transformDir(normals_[side]);
-        const float reach = std::max(reaches[i].along[side], ground ? groundReach(bounds, normal) : -Box::kHuge);
-        beyond_[side] = std::max(beyond_[side], reach - g3::dot(normal, target_));
-      }
+  void solve(const Reach& reach, Framing& framing) {
+    aim(reach, framing);
+    const float radius = reach.box.radius() > 0 ? reach.box.radius() : 1;
+    float halfHeight = radius * 1e-3f, nearest = -Box::kHuge;
+    for (size_t view = 0; view < viewpoints_.size(); ++view) {
+      halfHeight = std::max(halfHeight, halfHeightOf(view));
+      nearest = std::max(nearest, beyond_[view * kSides + kBack]);
     }
-    if (!settings_.lookAt) centre(std::ranges::any_of(moments, [](const Moment& moment) { return moment.turn != 0; }));
-
-    const float radius = bounds.radius() > 0 ? bounds.radius() : 1;
-    const float halfHeight = std::max(
-        {beyond_[kRight] / aspect_, beyond_[kLeft] / aspect_, beyond_[kTop], beyond_[kBottom], radius * 1e-3f});
-    const float distance =
-        settings_.orthographic ? beyond_[kBack] + radius : std::max(halfHeight / slope_, beyond_[kBack] + radius / 50);
-    return {target_,
-            g3::mat4f::translation(target_ + heading_.column(2) * distance) * heading_,
-            {.halfHeight = halfHeight / (1 - 2 * settings_.margin)}};
+    const float fitted = orthographic_ ? nearest + radius : std::max(halfHeight / slope_, nearest + radius / 50);
+    for (size_t view = 0; view < viewpoints_.size(); ++view) {
+      const float distance = viewpoints_[view].distance.value_or(fitted);
+      const g3::mat4f orientation = orientationOf(viewpoints_[view].heading);
+      Orbit& orbit = framing.orbits[view];
+      orbit = {target_,
+               g3::mat4f::translation(target_ + orientation.column(2) * distance) * orientation,
+               {.halfHeight = halfHeight / inside_}};
+      if (viewpoints_[view].distance) orbit.lens.halfHeight = distance * std::tan(camera_.fov * kDegree / 2);
+      if (camera_.pixelsPerMetre || viewpoints_[view].distance) framing.crops |= crops(view, distance);
+    }
   }
 
  private:
-  /// Room for the darkest of the shadow. The rest fades out towards the frame's edges.
-  static float groundReach(const Box& bounds, g3::vec3f normal) {
-    const g3::vec3f middle{bounds.centre().x, bounds.low.y, bounds.centre().z};
-    return g3::dot(middle, normal) + 0.55f * render::groundRadius(bounds) * std::hypot(normal.x, normal.z);
+  void aim(const Reach& reach, Framing& framing) {
+    const bool alone = camera_.views.kind == ViewsSettings::Kind::One;
+    const bool turning = reach.alongByTurn.size() > 1;
+    target_ = reach.box.centre();
+    if (request_.standing && !alone) target_ = {framing.foot.x, target_.y, framing.foot.z};
+    if (camera_.lookAt) target_ = (*camera_.lookAt - request_.origin).rounded();
+    if (turning || !alone) framing.foot = {target_.x, framing.foot.y, target_.z};
+
+    beyond_.assign(normals_.size(), -Box::kHuge);
+    for (const auto& [turn, along] : reach.alongByTurn) {
+      for (size_t i = 0; i < normals_.size(); ++i) {
+        const g3::vec3f normal = turnAboutY(turn).transformDir(normals_[i]);
+        const float farthest = std::max(along[i], request_.frame.ground ? groundReach(reach.box, normal) : -Box::kHuge);
+        beyond_[i] = std::max(beyond_[i], farthest - g3::dot(normal, target_));
+      }
+    }
+    if (alone && !camera_.lookAt && !camera_.distance) centre(turning);
   }
 
-  /// A turning camera's target may move only along the axis.
+  /// Room for the darkest of the shadow. The rest fades out towards the frame's edges.
+  static float groundReach(const Box& bounds, g3::vec3f normal) {
+    constexpr float kDarkShare = 0.55f;  // Of the ground's radius.
+    const g3::vec3f middle{bounds.centre().x, bounds.low.y, bounds.centre().z};
+    return g3::dot(middle, normal) + kDarkShare * render::groundRadius(bounds) * std::hypot(normal.x, normal.z);
+  }
+
+  /// Evens the space on opposite sides of a lone view. A turning camera's target may move only along the axis.
   void centre(bool turning) {
     const auto balance = [&](g3::vec3f direction, Side one, Side other) {
       const float rate = g3::dot(normals_[one] - normals_[other], direction);
@@ -116,18 +107,55 @@ class Fit {
       target_ += shift;
       for (int side = 0; side < kSides; ++side) beyond_[side] -= g3::dot(normals_[side], shift);
     };
-    balance(turning ? g3::vec3f{0, 1, 0} : heading_.column(1), kTop, kBottom);
-    if (!turning) balance(heading_.column(0), kRight, kLeft);
+    const g3::mat4f orientation = orientationOf(viewpoints_.front().heading);
+    balance(turning ? g3::vec3f{0, 1, 0} : orientation.column(1), kTop, kBottom);
+    if (!turning) balance(orientation.column(0), kRight, kLeft);
   }
 
-  const CameraSettings& settings_;
-  g3::mat4f heading_;
+  /// That the view needs at the target, inside its margin.
+  float halfHeightOf(size_t view) const {
+    const float* beyond = &beyond_[view * kSides];
+    return std::max({beyond[kRight] / aspect_, beyond[kLeft] / aspect_, beyond[kTop], beyond[kBottom]});
+  }
+
+  /// Only where it is sure: with a margin, the sides that were measured slope less than the frame's.
+  bool crops(size_t view, float distance) const {
+    const float nearest = beyond_[view * kSides + kBack], slope = std::tan(camera_.fov * kDegree / 2);
+    if (nearest > distance) return true;
+    if (camera_.pixelsPerMetre)
+      return halfHeightOf(view) * *camera_.pixelsPerMetre * 2 > static_cast<float>(request_.frame.height);
+    return halfHeightOf(view) - (orthographic_ ? 0 : slope - slope_) * nearest > distance * slope;
+  }
+
+  const FramingRequest& request_;
+  const CameraSettings& camera_;
+  std::span<const Viewpoint> viewpoints_;
   float aspect_;
+  float inside_;  ///< The share of the frame that lies inside the margins.
+  bool orthographic_;
   float slope_;  ///< Of the top side, inside the margin.
-  PerSide<g3::vec3f> normals_;
-  PerSide<float> beyond_{};  ///< The farthest reach along each normal, from the target.
+  std::vector<g3::vec3f> normals_;
+  std::vector<float> beyond_;  ///< The farthest reach along each normal, from the target.
   g3::vec3f target_{};
 };
+
+Orbit orbitFromEye(const FramingRequest& request, const Box& bounds) {
+  const CameraSettings& camera = request.camera;
+  const g3::vec3f eye = (*camera.eye - request.origin).rounded();
+  Orbit orbit{camera.lookAt ? (*camera.lookAt - request.origin).rounded() : bounds.centre()};
+  if (orbit.target == eye) orbit.target.z -= 1;
+  orbit.start = render::Camera::lookingAt(eye, orbit.target, {}).worldFromCamera;
+  orbit.lens.halfHeight = g3::length(eye - orbit.target) * std::tan(camera.fov * kDegree / 2);
+  return orbit;
+}
+
+void fitClipPlanes(const Box& bounds, Orbit& orbit) {
+  const float distance = g3::length(orbit.start.column(3) - orbit.target);
+  // Reversed float depth is precise at any distance, so the near plane can be this close.
+  orbit.lens.zNear = distance > 0 ? distance * 1e-4f : 1e-4f;
+  if (orbit.lens.orthographic)
+    orbit.lens.zFar = distance + g3::length(bounds.centre() - orbit.target) + 3 * bounds.radius() + orbit.lens.zNear;
+}
 
 }  // namespace
 
@@ -136,33 +164,38 @@ render::Camera Orbit::at(double turn) const {
   return {g3::mat4f::translation(target) * turnAboutY(turn) * (g3::mat4f::translation(-target) * start), lens};
 }
 
-Framing frameStages(std::span<const Stage* const> stages, std::span<const Moment> moments,
-                    const CameraSettings& settings, const render::Settings& frame) {
-  Fit fit(settings, static_cast<float>(frame.width) / static_cast<float>(frame.height));
-  const std::vector<Reach> reaches = measure(stages, moments, settings.eye ? nullptr : &fit.normals());
-  Framing framing;
-  for (const Reach& reach : reaches) framing.bounds.add(reach.box);
-  if (framing.bounds.empty()) return framing;
+Framing frameTakes(std::span<const Take> takes, const FramingRequest& request) {
+  const CameraSettings& camera = request.camera;
+  const Viewpoint only{.heading = camera.heading};
+  const std::span<const Viewpoint> viewpoints = request.viewpoints.empty() ? std::span(&only, 1) : request.viewpoints;
+  const bool isGiven = camera.eye || viewpoints.front().camera;
 
-  Orbit& orbit = framing.orbit;
-  if (settings.eye) {
-    orbit.target = settings.lookAt.value_or(framing.bounds.centre());
-    if (orbit.target == *settings.eye) orbit.target.z -= 1;
-    orbit.start = render::Camera::lookingAt(*settings.eye, orbit.target, {}).worldFromCamera;
-  } else {
-    orbit = fit.solve(moments, reaches, framing.bounds, frame.ground);
+  Fit fit(request, viewpoints);
+  const Reach reach = measureReach(takes, isGiven ? std::span<const g3::vec3f>() : fit.normals(), camera.framesAll);
+  Framing framing{std::vector<Orbit>(viewpoints.size()), reach.box};
+  if (reach.box.empty()) return framing;
+  framing.foot = footOf(reach.box);
+  if (!isGiven) fit.solve(reach, framing);
+
+  for (size_t view = 0; view < viewpoints.size(); ++view) {
+    Orbit& orbit = framing.orbits[view];
+    if (const std::optional<GivenCamera>& given = viewpoints[view].camera) {
+      const g3::mat4f start = g3::mat4f::translation((given->eye - request.origin).rounded()) * given->orientation;
+      orbit = {reach.box.centre(), start, given->lens, given->lightTurn};
+      if (given->lens.zNear == 0) fitClipPlanes(reach.box, orbit);
+    } else {
+      if (camera.eye) orbit = orbitFromEye(request, reach.box);
+      orbit.lens.orthographic = camera.orthographic || camera.pixelsPerMetre;
+      orbit.lens.fovY = camera.fov * kDegree;
+      if (camera.pixelsPerMetre)
+        orbit.lens.halfHeight = static_cast<float>(request.frame.height) / 2 / *camera.pixelsPerMetre;
+      fitClipPlanes(reach.box, orbit);
+    }
+    if (viewpoints[view].lightTurn != 0) orbit.lightTurn = viewpoints[view].lightTurn;
   }
-  const float distance = g3::length(orbit.start.column(3) - orbit.target);
-  g3::Lens& lens = orbit.lens;
-  lens.orthographic = settings.orthographic;
-  lens.fovY = settings.fov * kDegree;
-  if (settings.eye) lens.halfHeight = distance * std::tan(lens.fovY / 2);
-  // Reversed float depth is precise at any distance, so the near plane can be this close.
-  lens.zNear = distance * 1e-4f;
-  if (lens.orthographic)
-    lens.zFar =
-        distance + g3::length(framing.bounds.centre() - orbit.target) + 3 * framing.bounds.radius() + lens.zNear;
   return framing;
 }
+
+render::Box boundsOf(std::span<const Take> takes, bool framesAll) { return measureReach(takes, {}, framesAll).box; }
 
 }  // namespace meshkiln

@@ -1,5 +1,7 @@
 #include "staging/model_stage.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "pipeline/bake/host_pose.hpp"
@@ -7,27 +9,51 @@
 namespace meshkiln {
 namespace {
 
+/// Lights elsewhere still shine on what `only` keeps.
+std::vector<uint8_t> hiddenNodesOf(const LoadedModel& loaded, const AppearanceSettings& settings) {
+  std::vector<uint8_t> hidden = loaded.nodesUnder(settings.hide);
+  const std::vector<uint8_t> kept = loaded.nodesUnder(settings.only);
+  for (size_t i = 0; i < kept.size() && !settings.only.empty(); ++i)
+    if (kept[i] == 0 && loaded.model().nodes[i].mesh != g3::kAbsent) hidden[i] = 1;
+  return hidden;
+}
+
 class ModelStage : public Stage {
  public:
-  ModelStage(std::shared_ptr<const LoadedModel> loaded, const AppearanceSettings& settings)
+  ModelStage(std::shared_ptr<const LoadedModel> loaded, const AppearanceSettings& settings, int clip,
+             const SeenParts& seen)
       : loaded_(std::move(loaded)),
         model_(loaded_->model()),
-        clip_(resolveClip(model_, settings.pose, loaded_->name)),
-        hidden_(loaded_->nodesUnder(settings.hide)),
+        clip_(clip),
+        hidden_(hiddenNodesOf(*loaded_, settings)),
         instance_{.scene = resolveScene(model_, settings.pose, loaded_->name),
                   .style = styleOf(settings.look, loaded_->usualShading()),
                   .hidden = hidden_,
-                  .skeleton = settings.skeleton} {
-    if (!settings.only.empty()) hideAllBut(loaded_->nodesUnder(settings.only));
+                  .skeleton = settings.skeleton,
+                  .clip = clip} {
+    for (const auto& [part, box] : seen.boxes) seenBoxes_[{part.first, &loaded_->prepared.geometry(part.second)}] = box;
     if (settings.camera) cameraNode_ = findCamera(*settings.camera);
     if (settings.follow && clip_ != g3::kAbsent) findTravellingNode();
   }
 
   void addTo(render::DrawList& list, double seconds) const override {
-    HostPose pose(model_, clip_, static_cast<float>(seconds));
     render::Instance instance = instance_;
+    instance.seconds = static_cast<float>(seconds);
+    HostPose pose(model_, clip_, instance.seconds);
     instance.worldFromModel = withoutTravel(pose);
     loaded_->prepared.addTo(list, pose.view(), instance);
+  }
+
+  Outline outlineAt(double seconds) const override {
+    Outline outline = Stage::outlineAt(seconds);
+    std::erase_if(outline.list.draws, [&](const render::Draw& draw) {
+      const auto seen = seenBoxes_.find({draw.objectId, draw.geometry});
+      if (seen == seenBoxes_.end()) return false;
+      for (int i = 0; i < 8 && !seen->second.empty(); ++i)
+        outline.points.push_back(draw.worldFromLocal.transformPoint(seen->second.corner(i)));
+      return true;
+    });
+    return outline;
   }
 
   std::optional<render::Camera> cameraAt(double seconds) const override {
@@ -36,8 +62,7 @@ class ModelStage : public Stage {
     const g3::mat4f world = withoutTravel(pose) * pose.world[cameraNode_];
     // glTF has a camera ignore the scale of its node.
     const g3::vec3f back = g3::normalize(world.column(2)), right = g3::normalize(g3::cross(world.column(1), back));
-    g3::Lens lens = g3::lensAt(model_, cameraNode_, clip_, static_cast<float>(seconds));
-    lens.aspect = 0;  // Pixels stay square at any frame size.
+    const g3::Lens lens = g3::lensAt(model_, cameraNode_, clip_, static_cast<float>(seconds));
     return render::Camera{g3::mat4f::fromColumns(right, g3::cross(back, right), back, world.column(3)), lens};
   }
 
@@ -45,12 +70,6 @@ class ModelStage : public Stage {
   std::vector<std::filesystem::path> sources() const override { return loaded_->sources; }
 
  private:
-  /// Lights elsewhere still shine on what is left.
-  void hideAllBut(const std::vector<uint8_t>& kept) {
-    for (size_t i = 0; i < kept.size(); ++i)
-      if (kept[i] == 0 && model_.nodes[i].mesh != g3::kAbsent) hidden_[i] = 1;
-  }
-
   /// A camera goes by its own name or its node's.
   int32_t findCamera(const std::string& choice) const {
     std::vector<int32_t> nodes;
@@ -99,6 +118,7 @@ class ModelStage : public Stage {
   int clip_;
   std::vector<uint8_t> hidden_;
   render::Instance instance_;
+  std::map<std::pair<uint32_t, const render::Geometry*>, render::Box> seenBoxes_;
   int32_t cameraNode_ = g3::kAbsent;
   int32_t travellingNode_ = g3::kAbsent;
   g3::vec3f travelStart_{};
@@ -106,8 +126,23 @@ class ModelStage : public Stage {
 
 }  // namespace
 
-std::unique_ptr<Stage> stageModel(std::shared_ptr<const LoadedModel> model, const AppearanceSettings& settings) {
-  return std::make_unique<ModelStage>(std::move(model), settings);
+std::unique_ptr<Stage> stageModel(std::shared_ptr<const LoadedModel> model, const AppearanceSettings& settings,
+                                  int clip, const SeenParts& seen) {
+  return std::make_unique<ModelStage>(std::move(model), settings, clip, seen);
+}
+
+SeenParts seenPartsOf(const LoadedModel& model, const AppearanceSettings& settings, const DiagnosticSink& warn) {
+  SeenParts seen = findSeenParts(model.prepared, resolveScene(model.model(), settings.pose, model.name),
+                                 hiddenNodesOf(model, settings));
+  const auto tell = [&](const std::string& what) {
+    if (warn)
+      warn({"RENDER_LEFT_OUT", Severity::Warning, model.name, "", fmt::format("the camera is not fitted to {}", what),
+            "Give --framing all to have everything in the frame"});
+  };
+  if (seen.strays > 0)
+    tell(fmt::format("{} stray point{} far from the rest", seen.strays, seen.strays == 1 ? "" : "s"));
+  if (seen.faintParts) tell("wide surfaces that are all but clear");
+  return seen;
 }
 
 }  // namespace meshkiln

@@ -6,39 +6,40 @@
 
 namespace meshkiln {
 
-/// The memory that drawing one frame takes.
+/// The memory that drawing one frame's colours takes.
 struct Canvas {
   render::Renderer renderer;
-  render::Image image;
-  Plane<uint16_t> nearness;  ///< Empty unless the shading is a grey that is good to 16 bits.
+  Plane<Rgba8> image;
 };
 
 class Shot {
  public:
   /// Frames the stage, which must outlive the shot.
   Shot(const Stage& stage, const ViewSettings& view, const render::Settings& frame);
-  Shot(const Stage& stage, std::vector<Moment> moments, const Framing& framing, render::Settings frame);
+  /// Through one of the cameras of `framing`.
+  Shot(const Stage& stage, std::shared_ptr<const Timeline> timeline, const Framing& framing, size_t viewpoint,
+       render::Settings frame);
 
-  int frameCount() const { return static_cast<int>(moments_.size()); }
+  int frameCount() const { return static_cast<int>(timeline_->moments.size()); }
+  render::DrawList drawListAt(int frame) const;
+  render::Camera cameraAt(int frame) const;
 
-  /// In the first frame.
-  size_t triangleCount() const { return triangleCount_; }
-
+  render::FrameStats draw(int frame, render::Renderer& renderer, const render::Film& film) const;
   render::FrameStats draw(int frame, Canvas& canvas) const;
 
   /// Why the first frame shows nothing, as a Fault::Asset.
-  Error explainBlank(Canvas& canvas) const;
+  Error explainBlank() const;
 
  private:
-  void describeFirstFrame();
-  render::Camera cameraAt(const Moment& moment) const;
+  void look(const Framing& framing, size_t viewpoint);
 
   const Stage& stage_;
-  std::vector<Moment> moments_;
+  std::shared_ptr<const Timeline> timeline_;
   Orbit orbit_;
   render::Settings settings_;
-  size_t triangleCount_ = 0;
-  bool gray16_ = false;
 };
+
+/// The moments that a camera should fit, which are those of `timeline` unless the stage asks for its whole motion.
+std::vector<Moment> momentsToFrame(const Stage& stage, const Timeline& timeline, bool turntable);
 
 }  // namespace meshkiln

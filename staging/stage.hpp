@@ -1,12 +1,16 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <vector>
 
 #include "meshkiln/renderer/renderer.hpp"
 
 namespace meshkiln {
+
+/// What a camera should fit at one moment.
+struct Outline {
+  render::DrawList list;
+  std::vector<g3::vec3f> points;  ///< In place of draws of which only a part can be seen.
+};
 
 /// What there is to see, as a function of time alone. Any number of threads may ask at once.
 class Stage {
@@ -14,6 +18,12 @@ class Stage {
   virtual ~Stage() = default;
 
   virtual void addTo(render::DrawList& list, double seconds) const = 0;
+
+  virtual Outline outlineAt(double seconds) const {
+    Outline outline;
+    addTo(outline.list, seconds);
+    return outline;
+  }
 
   /// The stage's own camera, which it has at all times or never.
   virtual std::optional<render::Camera> cameraAt(double seconds) const = 0;

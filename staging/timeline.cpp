@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "meshkiln/diagnostic.hpp"
 
@@ -13,37 +13,51 @@ constexpr double kTurntableFrames = 120;
 
 double loopsIn(double frames, double framesInLoop) { return std::max(std::round(frames / framesInLoop), 1.0); }
 
-int frameCount(const TimingSettings& settings, double duration) {
+/// The end of a clip is left out, as it is the start of its next loop. The allowance is for float key times.
+double framesToPlay(double seconds, double fps) { return std::ceil(seconds * fps - 0.01); }
+
+int frameCount(const TimingSettings& settings, double length) {
+  if (settings.framesPerClip) return *settings.framesPerClip;
   if (settings.frames) return *settings.frames;
-  const double inLoop = duration * settings.fps;
-  // The end of a clip is left out, as it is the start of its next loop. The allowance is for float key times.
-  double count = std::ceil(inLoop - 0.01);
+  const double inLoop = length * settings.fps;
+  double count = framesToPlay(length, settings.fps);
   if (settings.turntable)
     count = inLoop > 0 ? std::round(loopsIn(kTurntableFrames, inLoop) * inLoop) : kTurntableFrames;
   if (count > kMaxFrames)
     throw Error(Fault::Asset,
-                {.message = fmt::format("{:g} s of motion is past the limit of {} frames", duration, kMaxFrames),
+                {.message = fmt::format("{:g} s of motion is past the limit of {} frames", length, kMaxFrames),
                  .remedy = "Give --frames or --time"});
   return std::max(static_cast<int>(count), 1);
 }
 
 }  // namespace
 
-std::vector<Moment> makeTimeline(const TimingSettings& settings, double duration, std::optional<float> frozenAt) {
+Timeline makeTimeline(const TimingSettings& settings, double duration, std::optional<float> frozenAt) {
   if (frozenAt) duration = 0;
-  std::vector<Moment> moments(frameCount(settings, duration));
-  const auto count = static_cast<double>(moments.size());
-  for (size_t i = 0; i < moments.size(); ++i) {
+  const double start = settings.start.value_or(0);
+  const double length = (settings.end ? std::min<double>(*settings.end, duration) : duration) - start;
+  if (duration > 0 && length <= 0)
+    throw callError(fmt::format("--start {:g} is not before the end of the clip, at {:g} s", start, start + length));
+
+  Timeline timeline{std::vector<Moment>(frameCount(settings, length)), settings.fps};
+  const auto count = static_cast<double>(timeline.moments.size());
+  const bool spreads = settings.framesPerClip && duration > 0;
+  if (spreads) timeline.fps = count / length;
+  if (settings.frames && !settings.turntable && count < framesToPlay(length, settings.fps))
+    timeline.unplayed = length - count / settings.fps;
+  const double loops = spreads || duration <= 0 ? 1 : loopsIn(count, length * settings.fps);
+  for (size_t i = 0; i < timeline.moments.size(); ++i) {
     const auto frame = static_cast<double>(i);
-    if (settings.turntable) moments[i].turn = frame / count;
+    Moment& moment = timeline.moments[i];
+    if (settings.turntable) moment.turn = frame / count;
     if (duration <= 0)
-      moments[i].seconds = frozenAt.value_or(0);
-    else if (settings.turntable)
-      moments[i].seconds = std::fmod(frame * loopsIn(count, duration * settings.fps), count) / count * duration;
+      moment.seconds = frozenAt.value_or(0);
+    else if (settings.turntable || spreads)
+      moment.seconds = start + std::fmod(frame * loops, count) / count * length;
     else
-      moments[i].seconds = frame / settings.fps;
+      moment.seconds = std::min(start + frame / settings.fps, settings.end ? start + length : HUGE_VAL);
   }
-  return moments;
+  return timeline;
 }
 
 }  // namespace meshkiln

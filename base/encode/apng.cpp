@@ -46,7 +46,7 @@ class ApngSink : public FrameSink {
     std::string control = nextSequenceNumber();
     for (const int value : {settings_.width, settings_.height, 0, 0})
       appendBigEndian(control, static_cast<uint32_t>(value));
-    const uint32_t numerator = settings_.fps < 600 ? 100 : 1;  // The delay is a fraction of 16-bit numbers.
+    constexpr uint32_t numerator = 100;  // The delay is a fraction of 16-bit numbers.
     appendBigEndian(control, numerator, 2);
     appendBigEndian(control, static_cast<uint32_t>(std::lround(settings_.fps * numerator)), 2);
     return control.append(2, '\0');  // No disposal and no blending.

@@ -1,8 +1,5 @@
 #include "base/encode/frame_sink.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -15,26 +12,13 @@ namespace {
 
 class RawSink : public FrameSink {
  public:
-  explicit RawSink(const OutputPermit& path) {
-    if (path.path() != "-")
-      file_.emplace(path);
-    else
-      fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);  // A frame then takes a sixteenth of the context switches.
-  }
+  explicit RawSink(const OutputPermit& output) : file_(output) {}
 
-  void append(const Plane<Rgba8>& image, const std::string&) override {
-    if (file_)
-      file_->write(asText(image.bytes()));
-    else
-      writeAll(STDOUT_FILENO, asText(image.bytes()), "standard output");
-  }
-
-  void finish() override {
-    if (file_) file_->commit();
-  }
+  void append(const Plane<Rgba8>& image, const std::string&) override { file_.write(asText(image.bytes())); }
+  void finish() override { file_.commit(); }
 
  private:
-  std::optional<OutputFile> file_;
+  OutputFile file_;
 };
 
 }  // namespace
@@ -51,8 +35,6 @@ std::unique_ptr<FrameSink> makeSink(FrameFormat format, const OutputPermit& outp
       return makeWebpSink(output, settings);
     case FrameFormat::Gif:
       return makeGifSink(output, settings);
-    case FrameFormat::Sheet:
-      return makeSheetSink(output, settings);
     case FrameFormat::Mp4:
     case FrameFormat::Webm:
       return makeVideoSink(format, output, settings);

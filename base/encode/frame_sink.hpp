@@ -1,38 +1,19 @@
 // Outputs that hold all the frames of a shot in one file.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
-#include <string_view>
 
+#include "base/encode/frame_format.hpp"
 #include "base/file/output_guard.hpp"
 #include "meshkiln/plane.hpp"
 
 namespace meshkiln {
 
-enum class FrameFormat : uint8_t { Png, Rgba, Apng, Webp, Gif, Sheet, Mp4, Webm };
-
-struct FrameFormatInfo {
-  FrameFormat format;
-  std::string_view name;
-  std::string_view extension;
-};
-
-/// In the order of FrameFormat.
-inline constexpr FrameFormatInfo kFrameFormats[] = {
-    {FrameFormat::Png, "png", ".png"},    {FrameFormat::Rgba, "rgba", ".rgba"}, {FrameFormat::Apng, "apng", ".apng"},
-    {FrameFormat::Webp, "webp", ".webp"}, {FrameFormat::Gif, "gif", ".gif"},    {FrameFormat::Sheet, "sheet", ".png"},
-    {FrameFormat::Mp4, "mp4", ".mp4"},    {FrameFormat::Webm, "webm", ".webm"},
-};
-
-constexpr const FrameFormatInfo& infoOf(FrameFormat format) { return kFrameFormats[static_cast<size_t>(format)]; }
-
 struct SinkSettings {
-  std::filesystem::path path;
   int width = 0, height = 0;
   int frames = 0;
-  double fps = 30;
+  double fps = 30;              ///< Within the format's FrameFormatInfo::mostFps.
   int quality = 90;             ///< Of lossy formats, from 1 to 100. At 100 WebP is lossless.
   std::filesystem::path audio;  ///< Of a video, if any.
   double audioStart = 0;        ///< Seconds into it.
@@ -55,13 +36,12 @@ class FrameSink {
   virtual void finish() = 0;
 };
 
-/// For any format but Png, whose frames are files of their own. Rgba takes the path "-" for standard output.
+/// For any format but the stills and Sheet.
 std::unique_ptr<FrameSink> makeSink(FrameFormat format, const OutputPermit& output, const SinkSettings& settings);
 
 std::unique_ptr<FrameSink> makeApngSink(const OutputPermit& output, const SinkSettings& settings);
 std::unique_ptr<FrameSink> makeWebpSink(const OutputPermit& output, const SinkSettings& settings);
 std::unique_ptr<FrameSink> makeGifSink(const OutputPermit& output, const SinkSettings& settings);
-std::unique_ptr<FrameSink> makeSheetSink(const OutputPermit& output, const SinkSettings& settings);
 std::unique_ptr<FrameSink> makeVideoSink(FrameFormat format, const OutputPermit& output, const SinkSettings& settings);
 
 /// A still WebP.

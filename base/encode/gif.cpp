@@ -13,9 +13,6 @@ class GifSink : public FrameSink {
  public:
   GifSink(const OutputPermit& output, const SinkSettings& settings)
       : name_(output.path().string()), settings_(settings), file_(output) {
-    // Browsers show a delay below 2/100 s as 1/10 s.
-    if (settings.fps > 50)
-      throw callError("a GIF plays at most 50 frames a second", "Lower --fps, or write WebP or APNG");
     if (!gif_) throw std::bad_alloc();
     EGifSetGifVersion(gif_.get(), true);
     check(EGifPutScreenDesc(gif_.get(), settings.width, settings.height, 8, 0, nullptr));

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <system_error>
 
 #include "meshkiln/diagnostic.hpp"
@@ -37,6 +38,10 @@ SharedBytes mapArgument(const std::filesystem::path& path) {
   } catch (const std::system_error& error) {
     throw Error(Fault::Call, {.file = path.string(), .message = "cannot read the file: " + error.code().message()});
   }
+}
+
+void releasePages(const SharedBytes& mapped) {
+  if (!mapped.bytes.empty()) madvise(const_cast<uint8_t*>(mapped.bytes.data()), mapped.bytes.size(), MADV_DONTNEED);
 }
 
 SharedBytes share(std::vector<uint8_t> bytes) {

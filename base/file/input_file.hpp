@@ -28,6 +28,9 @@ SharedBytes mapArgument(const std::filesystem::path& path);
 /// As mapFile. The descriptor stays open.
 SharedBytes mapOpenFile(int descriptor);
 
+/// Lets go of the memory that reading a mapped file has taken. Its bytes stay valid.
+void releasePages(const SharedBytes& mapped);
+
 SharedBytes share(std::vector<uint8_t> bytes);
 
 inline std::string_view asText(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }

@@ -20,23 +20,19 @@ std::optional<uint64_t> identityOf(const std::filesystem::path& path) {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(numbers), sizeof numbers});
 }
 
-/// The same for every spelling of a name in a folder, whether or not either exists yet.
-uint64_t placeOf(const std::filesystem::path& path) {
-  std::error_code failure;
-  const std::filesystem::path whole = absolute(path, failure);
-  const std::filesystem::path folder = weakly_canonical(whole.parent_path(), failure);
-  return std::hash<std::string>()((failure ? whole : folder / whole.filename()).lexically_normal().native());
-}
-
 [[noreturn]] void refuseOutput(const std::filesystem::path& path, std::string message, std::string remedy) {
   throw Error(Fault::Call, {.file = path.string(), .message = std::move(message), .remedy = std::move(remedy)});
+}
+
+[[noreturn]] void refuseInput(const std::filesystem::path& path) {
+  refuseOutput(path, "the run would replace its own file, which it reads", "Write to another name or folder");
 }
 
 }  // namespace
 
 bool isWrittenInPlace(const std::filesystem::path& path) {
   std::error_code ignored;
-  const std::string name = path.lexically_normal();
+  const std::string& name = path.native();
   return is_other(status(path, ignored)) || name == "/dev/stdout" || name == "/dev/stderr" ||
          name.starts_with("/dev/fd/") || name.starts_with("/proc/self/fd/");
 }
@@ -70,25 +66,40 @@ bool OutputGuard::isInput(const std::filesystem::path& path, OutputContent conte
   return inputs_.contains(*identity);
 }
 
+/// The same for every spelling of a name in a folder, whether or not either exists yet.
+uint64_t OutputGuard::placeOf(const std::filesystem::path& path) {
+  const size_t nameStart = path.native().rfind('/') + 1;
+  const std::string folder = path.native().substr(0, nameStart);
+  if (folder != lastFolder_) {
+    std::error_code failure;
+    const std::filesystem::path whole = std::filesystem::absolute(folder + '.', failure);
+    const std::filesystem::path real = weakly_canonical(whole, failure);
+    lastRealFolder_ = ((failure ? whole : real) / "").lexically_normal();
+    lastFolder_ = folder;
+  }
+  return std::hash<std::string>()(lastRealFolder_ + path.native().substr(nameStart));
+}
+
+void OutputGuard::confirm(const OutputPermit& permit) {
+  if (isInput(permit.path(), OutputContent::Renewed)) refuseInput(permit.path());
+}
+
 OutputPermit OutputGuard::permit(const std::filesystem::path& path, OutputContent content) {
-  if (isInput(path, content))
-    refuseOutput(path, "an output would replace this file, which the run reads", "Write to another name or folder");
+  if (isInput(path, content)) refuseInput(path);
   if (isWrittenInPlace(path)) return OutputPermit(path);
   std::error_code ignored;
-  if (content != OutputContent::Model && isModel_ && isModel_(path) && is_regular_file(path, ignored))
+  if (content != OutputContent::Model && isModel_ && is_regular_file(path, ignored) && isModel_(path))
     refuseOutput(path, "this model would be replaced by a file of another kind", "Name another file as the output");
-  const uint64_t place = placeOf(path);
   const std::scoped_lock lock(mutex_);
-  if (!outputs_.insert(place))
+  if (!outputs_.insert(placeOf(path)))
     refuseOutput(path, "two outputs of the run would have this name", "Give each a name of its own");
   return OutputPermit(path);
 }
 
 bool OutputGuard::isUnused(const std::filesystem::path& path, OutputContent content) {
   if (isInput(path, content)) return false;
-  const uint64_t place = placeOf(path);
   const std::scoped_lock lock(mutex_);
-  return !outputs_.contains(place);
+  return !outputs_.contains(placeOf(path));
 }
 
 }  // namespace meshkiln

@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "base/file/hash_set.hpp"
 
@@ -13,13 +15,13 @@ namespace meshkiln {
 /// Leave to write one path, as often as need be. Only an OutputGuard gives it, and no OutputFile opens without it.
 class OutputPermit {
  public:
-  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path path() const { return path_; }
 
  private:
   friend class OutputGuard;
-  explicit OutputPermit(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit OutputPermit(const std::filesystem::path& path) : path_(path) {}
 
-  std::filesystem::path path_;
+  std::string path_;  ///< A plan holds up to millions, and a path takes several times the memory.
 };
 
 /// What an output holds, which decides what it may replace.
@@ -49,17 +51,23 @@ class OutputGuard {
   /// Throws a Fault::Call that names the path. A device or a pipe is always permitted.
   OutputPermit permit(const std::filesystem::path& path, OutputContent content = OutputContent::Other);
 
+  /// Throws as permit() does if the file has since proved to be an input.
+  void confirm(const OutputPermit& permit);
+
   /// Whether the run neither reads nor writes the file, so that it could be removed.
   bool isUnused(const std::filesystem::path& path, OutputContent content);
 
  private:
   bool isInput(const std::filesystem::path& path, OutputContent content);
+  uint64_t placeOf(const std::filesystem::path& path);
 
   PathTest isModel_, mayBeInput_;
   std::mutex surveyMutex_;
   std::function<void()> survey_;
-  std::mutex mutex_;  ///< Guards the sets.
+  std::mutex mutex_;  ///< Guards the rest.
   HashSet inputs_, outputs_;
+  std::optional<std::string> lastFolder_;  ///< As it was spelt.
+  std::string lastRealFolder_;
 };
 
 /// Whether bytes go straight to `path`, as to /dev/stdout or a named pipe, and replace nothing.

@@ -1,9 +1,9 @@
 // The decoders behind decodeImage. Each fills `image`, whose size is set and whose pixels are allocated.
 #pragma once
 
+#include "base/file/input_file.hpp"
 #include "meshkiln/diagnostic.hpp"
 #include "pipeline/document/document.hpp"
-#include "base/file/input_file.hpp"
 
 namespace meshkiln {
 

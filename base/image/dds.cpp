@@ -1,6 +1,7 @@
 // DirectDraw Surface: the first mipmap of the first face, block-compressed (BC1 to BC5) or packed by bit masks.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/image/codecs.hpp"
 

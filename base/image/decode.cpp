@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <webp/decode.h>
 
+#include <algorithm>
 #include <climits>
 
 #include "base/image/codecs.hpp"

@@ -4,10 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "meshkiln/diagnostic.hpp"
+#include <algorithm>
+
 #include "base/file/input_file.hpp"
-#include "base/text/suggest.hpp"
 #include "base/json/text.hpp"
+#include "base/text/suggest.hpp"
+#include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
 namespace {

@@ -112,6 +112,10 @@ Json parseJson(std::string_view text) {
   }
 }
 
+std::string jsonText(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 void refuseRepeatedKeys(std::string_view text) {
   std::vector<std::unordered_set<std::string>> siblingsByDepth;
   walkValues(text, [&](const std::string& pointer, int line) {

@@ -27,6 +27,9 @@ struct JsonSyntaxError {
 /// Throws a JsonSyntaxError. A byte order mark is skipped.
 Json parseJson(std::string_view text);
 
+/// Ends in a newline. Bytes that are not UTF-8 become U+FFFD. An `indent` of -1 gives one line.
+std::string jsonText(const Json& value, int indent = 2);
+
 /// Throws a JsonSyntaxError if an object in valid JSON has a key twice. A parser would keep only the last.
 void refuseRepeatedKeys(std::string_view text);
 

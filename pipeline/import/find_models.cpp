@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/file/input_file.hpp"
 #include "pipeline/import/common/side_files.hpp"
 #include "pipeline/import/import.hpp"
 
@@ -70,7 +71,7 @@ class ModelSearch {
     for (const auto& [name, isFolder] : entries) {
       if (isFolder)
         searchFolder(folder / name);
-      else if (isModelFile(name))
+      else if (looksLikeModel(folder / name))
         add(folder / name);
       else if (const std::string_view remedy = remedyForUnreadFormat(name); !remedy.empty() && warn_)
         warn_({.code = "FORMAT_UNKNOWN",
@@ -94,6 +95,29 @@ std::vector<FoundModel> findModels(std::span<const std::filesystem::path> inputs
   ModelSearch search(warn);
   for (size_t i = 0; i < inputs.size(); ++i) search.search(inputs[i], static_cast<int>(i));
   return std::move(search.models);
+}
+
+bool looksLikeModel(const std::filesystem::path& path) {
+  const std::string extension = extensionOf(path);
+  if (extension != ".x" && extension != ".obj" && extension != ".ac") return isModelFile(path);
+  SharedBytes file;
+  try {
+    file = mapFile(path);
+  } catch (const std::system_error&) {  // Reading it as a model will say why it cannot be read.
+    return true;
+  }
+  const std::string_view start = asText(file.bytes).substr(0, 4096);
+  const auto has = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words,
+                               [&](std::string_view word) { return start.find(word) != std::string_view::npos; });
+  };
+  if (extension == ".ac") return !has({"AC_INIT", "AC_PREREQ", "dnl "});
+  // COFF begins with its machine: x86, x86-64, Arm64, or the mark of a big object.
+  if (extension == ".obj")
+    return !(start.starts_with("\x4c\x01") || start.starts_with("\x64\x86") || start.starts_with("\x64\xaa") ||
+             start.starts_with(std::string_view("\0\0\xff\xff", 4)) || start.starts_with("\177ELF"));
+  return has({"xof "}) ||
+         !has({"MEMORY", "SECTIONS", "INCLUDE", "PROVIDE", "ENTRY", "REGION_ALIAS", "OUTPUT_", "/*", "module "});
 }
 
 std::string_view remedyForUnreadFormat(const std::filesystem::path& path) {

@@ -18,6 +18,8 @@ struct ImportSettings {
   std::vector<std::filesystem::path> inputFolders;  ///< And here: the folders among the inputs of the call.
   bool allowMissingTextures = false;
   bool usualMaterialsOnly = false;  ///< Materials that only variants use lose their maps, which are then not decoded.
+  uint32_t texturesWanted = UINT32_MAX;  ///< A bit for each g3::MapRole. Others are neither looked for nor decoded.
+  bool alphaMapsOnly = false;            ///< Nor are the base colour maps of opaque materials.
   InputLimits limits;
   std::vector<std::filesystem::path> motions;  ///< Files whose clips go before the model's own.
   // Each of these replaces what the file says, or what its format implies.

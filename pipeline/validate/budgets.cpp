@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <system_error>
 
 #include "pipeline/document/hierarchy.hpp"
 #include "pipeline/validate/content.hpp"

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <system_error>
 
+#include "base/json/settings_file.hpp"
 #include "base/text/byte_size.hpp"
 #include "base/text/suggest.hpp"
-#include "base/json/settings_file.hpp"
 
 namespace meshkiln {
 namespace {
@@ -75,6 +76,7 @@ IgnoreRule readIgnore(const SettingsFile& file, const Item& item) {
 
 ProfileLayer readLayer(const SettingsFile& file, const Item& item, const std::filesystem::path& folder) {
   ProfileLayer layer{folder};
+  layer.file = file.name();
   for (const Item& pattern : file.array(item["paths"])) layer.paths.push_back(file.pathText(pattern));
   if (item["limits"]) readLimits(file, item["limits"], layer);
   for (const std::string& name : file.keys(item["severity"])) {

@@ -33,6 +33,7 @@ struct ProfileLayer {
   std::vector<IgnoreRule> ignores;
   std::optional<bool> compact;
   std::optional<bool> warningsAsErrors;
+  std::filesystem::path file;  ///< That it was read from.
 };
 
 struct Profile {

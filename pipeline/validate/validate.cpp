@@ -1,9 +1,10 @@
 #include "pipeline/validate/validate.hpp"
 
 #include <algorithm>
+#include <exception>
 
-#include "pipeline/import/common/context.hpp"
 #include "base/json/text.hpp"
+#include "pipeline/import/common/context.hpp"
 #include "pipeline/validate/content.hpp"
 
 namespace meshkiln {
@@ -53,6 +54,7 @@ ModelReport validateModel(const std::filesystem::path& path, const ImportSetting
     context.findings.add(Code::IO_ERROR, "", std::string("cannot check the model: ") + error.what());
     report.findings = context.findings.list();
   }
+  report.sources = context.sources;
   rules.apply(report.findings);
   if (!wasRead) reportUnmeasured(rules, report.findings);
   std::ranges::stable_sort(report.findings, {}, &Finding::severity);

@@ -11,6 +11,8 @@ struct ModelReport {
   std::vector<Finding> findings;  ///< Gravest first.
   size_t known = 0;               ///< Findings left out because a baseline has them.
 
+  std::vector<std::filesystem::path> sources;  ///< The files that were read.
+
   size_t countOf(Severity severity) const;
 };
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "staging/world/easing.hpp"
 #include "meshkiln/renderer/renderer.hpp"
+#include "staging/world/easing.hpp"
 
 namespace meshkiln {
 

@@ -28,12 +28,17 @@ float Playback::secondsAt(double age, float duration) const {
 
 void MeshActor::draw(render::DrawList& list, double age, uint32_t id) const {
   const g3::Model& model = mesh->model();
-  HostPose pose(model, playback.clip,
-                playback.clip == g3::kAbsent ? 0 : playback.secondsAt(age, model.clips[playback.clip].duration));
+  const float seconds = playback.clip == g3::kAbsent ? 0 : playback.secondsAt(age, model.clips[playback.clip].duration);
+  HostPose pose(model, playback.clip, seconds);
   for (const NodeSpin& turning : nodeSpins) spinNode(model, turning, age, pose);
   const size_t before = list.draws.size();
   mesh->prepared.addTo(list, pose.view(),
-                       {static_cast<int>(model.defaultScene), motion.at(age, lifetime).matrix(), style, hiddenNodes});
+                       {.scene = static_cast<int>(model.defaultScene),
+                        .worldFromModel = motion.at(age, lifetime).matrix(),
+                        .style = style,
+                        .hidden = hiddenNodes,
+                        .clip = playback.clip,
+                        .seconds = seconds});
   for (render::Draw& added : std::span(list.draws).subspan(before)) added.objectId = id;
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "staging/world/easing.hpp"
 #include "meshkiln/math.hpp"
+#include "staging/world/easing.hpp"
 
 namespace meshkiln {
 

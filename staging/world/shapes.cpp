@@ -1,6 +1,8 @@
 #include "staging/world/shapes.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace meshkiln {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/encode/png.hpp"
 #include "tasks/convert/judge.hpp"
 #include "tasks/convert/tradeoffs.hpp"
-#include "base/encode/png.hpp"
 
 namespace meshkiln {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "tasks/options/color.hpp"
-#include "tasks/options/import_options.hpp"
 #include "base/text/byte_size.hpp"
 #include "pipeline/emit/cpp_text.hpp"
+#include "tasks/options/color.hpp"
+#include "tasks/options/import_options.hpp"
 
 namespace meshkiln {
 namespace {

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "tasks/options/option.hpp"
-#include "tasks/options/pose_options.hpp"
 #include "pipeline/bake/bake.hpp"
 #include "pipeline/emit/emit.hpp"
 #include "pipeline/import/import.hpp"
 #include "pipeline/optimize/shape.hpp"
+#include "tasks/options/option.hpp"
+#include "tasks/options/pose_options.hpp"
 
 namespace meshkiln {
 

@@ -1,174 +1,123 @@
 #include "tasks/diff/diff.hpp"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <mutex>
-#include <nlohmann/json.hpp>
-#include <set>
 
 #include "base/encode/png.hpp"
 #include "base/file/output_file.hpp"
-#include "base/image/image_file.hpp"
+#include "base/text/markup.hpp"
 #include "pipeline/import/common/side_files.hpp"
-#include "staging/model_stage.hpp"
-#include "staging/shot.hpp"
+#include "tasks/diff/pictures.hpp"
+#include "tasks/diff/report.hpp"
+#include "tasks/diff/review.hpp"
 #include "tasks/options/import_options.hpp"
+#include "tasks/options/view_options.hpp"
+#include "tasks/run/output_pattern.hpp"
 
 namespace meshkiln {
 namespace {
 
-bool isImageFile(const std::filesystem::path& path) {
-  constexpr std::string_view kExtensions[] = {".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga"};
-  return std::ranges::find(kExtensions, lowerCase(path.extension().native())) != std::end(kExtensions);
-}
-
-std::string_view kindOf(const std::filesystem::path& path) {
+std::string_view kindOfInput(const std::filesystem::path& path) {
   if (!exists(path)) throw Error(Fault::Call, {.file = path.string(), .message = "there is no such file or folder"});
-  return is_directory(path) ? "a folder" : isImageFile(path) ? "an image" : "a model";
+  return is_directory(path) ? "a folder" : isPictureFile(path) ? "an image" : "a model";
 }
 
-/// From the folder, in name order.
-std::vector<std::filesystem::path> imagesIn(const std::filesystem::path& folder) {
-  std::set<std::filesystem::path> images;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
-    if (isImageFile(entry.path()) && !entry.is_directory()) images.insert(entry.path().lexically_relative(folder));
-  if (images.empty()) throw Error(Fault::Call, {.file = folder.string(), .message = "the folder holds no images"});
-  return {images.begin(), images.end()};
+std::optional<DiffFormat> formatOfReportFile(const std::filesystem::path& path) {
+  const std::string extension = extensionOf(path);
+  for (const auto& [known, format] : {std::pair(".txt", DiffFormat::Text), std::pair(".json", DiffFormat::Json),
+                                      std::pair(".md", DiffFormat::Markdown), std::pair(".html", DiffFormat::Html)})
+    if (extension == known) return format;
+  return std::nullopt;
 }
 
-class Comparison {
- public:
-  Comparison(const DiffSettings& settings, const DiagnosticSink& warn) : settings_(settings), warn_(warn) {}
+/// What the output is for.
+struct DiffOutputs {
+  DiffFormat format = DiffFormat::Text;
+  std::filesystem::path heatMap, report, pictures;  ///< The last is a folder.
 
-  DiffResult run() {
-    const std::string_view kind = kindOf(settings_.first);
-    if (kind != kindOf(settings_.second))
-      throw callError(fmt::format("{} cannot be compared with {}", kind, kindOf(settings_.second)));
-    if (kind == "a folder")
-      compareFolders();
-    else if (kind == "a model")
-      compareModels();
-    else
-      compare(settings_.first.filename().string(), loadImage(settings_.first), loadImage(settings_.second));
-    result_.same = result_.mismatches.empty() && result_.worst.psnr() >= settings_.threshold &&
-                   result_.lowestSsim >= settings_.minSsim && !(settings_.exact && result_.total.squaredError > 0);
-    if (!settings_.heatMap.empty() && result_.pictures > 0)
-      writeOutput(OutputGuard().permit(settings_.heatMap), encodePng(heatMap_));
-    return result_;
+  explicit DiffOutputs(const DiffSettings& settings) {
+    const std::filesystem::path& output = settings.output;
+    const std::optional<DiffFormat> named = namesFolder(output) ? std::nullopt : formatOfReportFile(output);
+    format = settings.format.value_or(named.value_or(DiffFormat::Text));
+    if (named && format != *named)
+      throw callError(fmt::format("that --format does not go in a {} file", extensionOf(output)));
+    if (output.empty() || output == "-") return;
+    if (!named && !namesFolder(output) && extensionOf(output) != ".png" && !isWrittenInPlace(output))
+      throw callError(fmt::format("diff does not write {} files", extensionOf(output)),
+                      "Use .png for the worst pair, .md, .html, .json or .txt for the report, or a folder/");
+    (named ? report : namesFolder(output) ? pictures : heatMap) = output;
+    if (named == DiffFormat::Markdown) pictures = output.parent_path() / (output.stem().string() + "-pictures");
   }
-
- private:
-  void compare(const std::string& name, const render::Image& a, const render::Image& b) {
-    if (a.width != b.width || a.height != b.height)
-      return result_.mismatches.push_back(
-          fmt::format("{}: the sizes differ: {}x{} and {}x{}", name, a.width, a.height, b.width, b.height));
-    const render::Difference difference = render::compareImages(a, b);
-    result_.total += difference;
-    result_.lowestSsim = std::min(result_.lowestSsim, difference.ssim());
-    if (result_.pictures++ > 0 && difference.psnr() >= result_.worst.psnr()) return;
-    result_.worst = difference;
-    result_.worstName = name;
-    if (!settings_.heatMap.empty()) heatMap_ = render::sideBySide(a, b);
-  }
-
-  /// Frames pair up in name order, so two renders of differently named models can be compared.
-  void compareFolders() {
-    std::vector<std::filesystem::path> first = imagesIn(settings_.first), second = imagesIn(settings_.second);
-    if (first.size() != second.size()) {
-      result_.mismatches.push_back(fmt::format("the frame counts differ: {} and {}", first.size(), second.size()));
-      std::erase_if(first, [&](const auto& name) { return !std::ranges::binary_search(second, name); });
-      second = first;
-    }
-    for (size_t i = 0; i < first.size(); ++i) {
-      render::Image images[2];
-      tbb::parallel_for(0, 2, [&](int side) {
-        images[side] = loadImage(side == 0 ? settings_.first / first[i] : settings_.second / second[i]);
-      });
-      compare(first[i].string(), images[0], images[1]);
-    }
-  }
-
-  void compareModels() {
-    frame_ = frameSettingsOf(settings_.view);
-    const AppearanceSettings& asked = settings_.view.appearance;
-    models_[0] = loadModel(settings_.first, settings_.import, warn_, asked.variant);
-    models_[1] = loadModel(settings_.second, settings_.import, warn_, asked.variant);
-    if (asked.pose.animation || asked.pose.time)
-      return compareClip(asked.pose.animation, asked.pose.animation, asked.pose.animation.value_or("the first clip"));
-
-    compareClip(std::nullopt, std::nullopt, "rest pose");
-    const std::vector<std::string> first = namesOf(models_[0]->model(), models_[0]->model().clips);
-    const std::vector<std::string> second = namesOf(models_[1]->model(), models_[1]->model().clips);
-    if (first.size() != second.size())
-      result_.mismatches.push_back(fmt::format("the clip counts differ: {} and {}", first.size(), second.size()));
-    for (size_t i = 0; i < first.size(); ++i) {
-      const std::string index = std::to_string(i);
-      if (std::ranges::count(first, first[i]) == 1 && std::ranges::count(second, first[i]) == 1)
-        compareClip(first[i], first[i], "clip " + (first[i].empty() ? index : first[i]));
-      else if (first.size() == second.size())
-        compareClip(index, index, "clip " + index);
-    }
-  }
-
-  std::vector<Moment> momentsOf(double duration) const {
-    const std::optional<float> frozenAt = settings_.view.appearance.pose.time;
-    const int times = duration > 0 && !frozenAt ? settings_.times : 1;
-    const int angles = settings_.view.appearance.camera ? 1 : settings_.angles;
-    std::vector<Moment> moments;
-    for (int step = 0; step < times; ++step)
-      for (int angle = 0; angle < angles; ++angle)
-        moments.push_back({frozenAt.value_or(duration * (step + 0.5) / times), double(angle) / angles});
-    return moments;
-  }
-
-  void compareClip(const std::optional<std::string>& firstClip, const std::optional<std::string>& secondClip,
-                   const std::string& label) {
-    AppearanceSettings appearance = settings_.view.appearance;
-    appearance.look.shading = appearance.look.shading.value_or(models_[0]->usualShading());
-    appearance.pose.animation = firstClip;
-    const std::unique_ptr<Stage> first = stageModel(models_[0], appearance);
-    appearance.pose.animation = secondClip;
-    const std::unique_ptr<Stage> second = stageModel(models_[1], appearance);
-    const Stage* const stages[] = {first.get(), second.get()};
-    const std::vector<Moment> moments = momentsOf(std::max(first->duration(), second->duration()));
-    const Framing framing = frameStages(stages, moments, settings_.view.camera, frame_);
-    const Shot shots[] = {{*first, moments, framing, frame_}, {*second, moments, framing, frame_}};
-    std::atomic<bool> seen = false;
-    for (int i = 0; i < std::ssize(moments); ++i) {
-      tbb::parallel_for(0, 2, [&](int side) {
-        if (shots[side].draw(i, canvases_[side]).anyVisible) seen = true;
-      });
-      compare(fmt::format("{} at {:.2f} s, turned {:.0f} degrees", label, moments[i].seconds, 360 * moments[i].turn),
-              canvases_[0].image, canvases_[1].image);
-    }
-    if (!seen && result_.total.pixels == 0) throw shots[0].explainBlank(canvases_[0]);
-  }
-
-  const DiffSettings& settings_;
-  const DiagnosticSink& warn_;
-  DiffResult result_;
-  render::Image heatMap_;
-  render::Settings frame_;
-  std::shared_ptr<const LoadedModel> models_[2];
-  Canvas canvases_[2];
 };
+
+DiffResult compareInputs(const DiffSettings& settings, bool withPictures, TaskContext& context) {
+  const std::string_view kind = kindOfInput(settings.first);
+  if (kind != kindOfInput(settings.second))
+    throw callError(fmt::format("{} cannot be compared with {}", kind, kindOfInput(settings.second)));
+  if (kind == "a model") return reviewPair(settings, withPictures, context);
+  if (kind == "a folder" && (holdsModels(settings.first) || holdsModels(settings.second)))
+    return reviewFolders(settings, withPictures, context);
+
+  DiffResult result;
+  if (kind == "a folder")
+    comparePictureFolders(settings, context.guard, result.tally);
+  else
+    comparePictureFiles(settings.first.filename().string(), settings.first, settings.second, result.tally);
+  result.same = result.tally.passes(settings);
+  ModelReview& review =
+      result.models.emplace_back(ModelReview{.path = (settings.second / "").parent_path().filename().string(),
+                                             .status = result.same ? ReviewStatus::Same : ReviewStatus::Changed,
+                                             .notes = result.tally.mismatches,
+                                             .psnr = result.tally.worst.psnr(),
+                                             .worstName = result.tally.worstName});
+  if (withPictures && !result.tally.isIdentical()) review.pictures = picturesOf(result.tally);
+  return result;
+}
+
+std::string nameOfPicture(const ModelReview& model, size_t picture) {
+  return fmt::format("{}.{}.png", model.path, kReviewPictureNames[picture]);
+}
+
+std::string reportOf(const DiffResult& result, const DiffSettings& settings, const DiffOutputs& outputs) {
+  if (outputs.format == DiffFormat::Text) return diffAsText(result);
+  if (outputs.format == DiffFormat::Json) return diffAsJson(result);
+  if (outputs.format == DiffFormat::Html) return diffAsHtml(result);
+  if (outputs.pictures.empty()) return diffAsMarkdown(result, {});
+  std::string base = settings.pictureUrl;
+  if (base.empty())
+    base = escapeUrlPath((outputs.report.empty() ? outputs.pictures : outputs.pictures.filename()).string());
+  if (!base.ends_with('/')) base += '/';
+  return diffAsMarkdown(result, [&](const ModelReview& model, size_t picture) {
+    return base + escapeUrlPath(nameOfPicture(model, picture));
+  });
+}
 
 }  // namespace
 
 Options diffOptions(DiffSettings& settings) {
-  Option heatMap = outputOption("Write the worst pair side by side, with a heat map, to this PNG", settings.heatMap);
-  heatMap.required = false;
+  Option output = outputOption(
+      "FILE.png for the worst pair beside a heat map, a folder/ for each model's pictures, or "
+      "a .md, .html, .json or .txt file for the report",
+      settings.output);
+  output.required = false;
   Options options = {
-      positional(pathOption("a", "A", "An image, a folder of frames or a model", settings.first)),
+      positional(pathOption("a", "A", "A picture, an animation, a model, or a folder of them", settings.first)),
       positional(pathOption("b", "B", "Another of the same kind", settings.second)),
-      heatMap,
+      output,
+      choiceOption<DiffFormat>("format", "The form of the report (default: by the output's extension, or text)",
+                               settings.format,
+                               {{"text", DiffFormat::Text},
+                                {"json", DiffFormat::Json},
+                                {"markdown", DiffFormat::Markdown},
+                                {"html", DiffFormat::Html}}),
+      textOption("picture-url", "URL", "Where the folder of a Markdown report's pictures will be served",
+                 [&settings](const std::string& url) { settings.pictureUrl = url; }),
+      textOption("profile", "NAME|FILE", "Budgets and rules for the new findings of changed models",
+                 [&settings](const std::string& name) { settings.profile = name; }),
       numberOption("threshold", "DB", "Fail if any picture's PSNR is lower (default: 40)", settings.threshold, 0, 1000),
       numberOption("min-ssim", "SSIM", "Fail if any picture's SSIM is lower", settings.minSsim, 0, 1),
-      flagOption("exact", "Fail on any visible difference", settings.exact),
+      flagOption("exact", "Fail on any difference in a picture", settings.exact),
       integerOption("angles", "Views around a model (default: 6)", settings.angles, 1, 360),
       integerOption("times", "Moments in each clip (default: 4)", settings.times, 1, 1000)};
   append(options, viewOptions(settings.view));
@@ -177,31 +126,27 @@ Options diffOptions(DiffSettings& settings) {
   return options;
 }
 
-DiffResult runDiff(const DiffSettings& settings, const DiagnosticSink& warn) {
-  return Comparison(settings, warn).run();
-}
+bool runDiff(const DiffSettings& settings, TaskContext& context) {
+  const DiffOutputs outputs(settings);
+  OutputGuard& guard = context.guard;
+  guard.noteInputs(std::array{settings.first, settings.second, settings.view.appearance.look.environment});
+  const DiffResult result =
+      compareInputs(settings, !outputs.pictures.empty() || outputs.format >= DiffFormat::Markdown, context);
 
-std::string diffAsText(const DiffResult& result) {
-  std::string text;
-  for (const std::string& mismatch : result.mismatches) text += mismatch + '\n';
-  if (result.pictures > 0) text += fmt::format("PSNR {:.2f} dB, SSIM {:.4f}", result.total.psnr(), result.total.ssim());
-  if (result.pictures > 1) text += fmt::format(" over {} pictures", result.pictures);
-  if (result.pictures > 1 && result.total.squaredError > 0)
-    text += fmt::format("; the worst has {:.2f} dB: {}", result.worst.psnr(), result.worstName);
-  if (result.pictures > 0) text += '\n';
-  return text + (!result.same                    ? "different\n"
-                 : result.total.squaredError > 0 ? "within the threshold\n"
-                                                 : "identical\n");
-}
-
-std::string diffAsJson(const DiffResult& result) {
-  nlohmann::json report = {{"same", result.same}, {"pictures", result.pictures}, {"mismatches", result.mismatches}};
-  if (result.pictures > 0)
-    report.update(
-        {{"psnr", result.total.psnr()},
-         {"ssim", result.total.ssim()},
-         {"worst", {{"name", result.worstName}, {"psnr", result.worst.psnr()}, {"ssim", result.worst.ssim()}}}});
-  return report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  const std::string report = reportOf(result, settings, outputs);
+  const std::string heatMap = outputs.heatMap.empty() || result.tally.before.empty()
+                                  ? ""
+                                  : encodePng(render::sideBySide(result.tally.before, result.tally.after));
+  std::vector<std::pair<OutputPermit, std::string_view>> files;
+  if (!heatMap.empty()) files.emplace_back(guard.permit(outputs.heatMap), heatMap);
+  if (!outputs.report.empty()) files.emplace_back(guard.permit(outputs.report), report);
+  for (const ModelReview& model : result.models)
+    for (size_t i = 0; i < model.pictures.size(); ++i)
+      if (!outputs.pictures.empty() && !model.pictures[i].empty())
+        files.emplace_back(guard.permit(outputs.pictures / nameOfPicture(model, i)), model.pictures[i]);
+  for (const auto& [permit, bytes] : files) writeOutput(permit, bytes);
+  context.print(outputs.report.empty() ? report : diffAsText(result));
+  return result.same;
 }
 
 }  // namespace meshkiln

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "tasks/options/pose_options.hpp"
 #include "pipeline/bake/baked_model.hpp"
+#include "tasks/options/pose_options.hpp"
 
 namespace meshkiln {
 

@@ -1,8 +1,8 @@
 #include "tasks/inspect/inspect.hpp"
 
+#include "pipeline/bake/bake.hpp"
 #include "tasks/inspect/facts.hpp"
 #include "tasks/options/import_options.hpp"
-#include "pipeline/bake/bake.hpp"
 
 namespace meshkiln {
 

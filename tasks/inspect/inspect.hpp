@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <string>
 
-#include "tasks/options/pose_options.hpp"
 #include "pipeline/import/import.hpp"
+#include "tasks/options/pose_options.hpp"
 
 namespace meshkiln {
 

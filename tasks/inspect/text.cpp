@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "base/text/printable.hpp"
 #include "tasks/inspect/facts.hpp"
 
 namespace meshkiln {
 namespace {
 
 /// In quotes, with control characters escaped so that a name cannot steer the terminal.
-std::string quotedName(const Facts& name) { return name.dump(-1, ' ', false, Facts::error_handler_t::replace); }
+std::string quotedName(const Facts& name) {
+  return printableLine(name.dump(-1, ' ', false, Facts::error_handler_t::replace));
+}
 
 std::string labelOf(const Facts& list, size_t index) {
   const Facts& name = list[index].is_string() ? list[index] : list[index]["name"];
@@ -90,10 +93,10 @@ void addSizes(std::string& text, const Facts& baked) {
 
 std::string factsAsText(const Facts& facts) {
   const Facts& drawn = facts["drawn"];
-  std::string text =
-      fmt::format("{}: {}, {}\n  {}, {}, {}\n", facts["path"].get<std::string>(), facts["format"].get<std::string>(),
-                  counted(facts["fileBytes"], "byte"), counted(drawn["triangles"], "triangle"),
-                  counted(drawn["vertices"], "vertex", "vertices"), counted(drawn["draws"], "draw"));
+  std::string text = fmt::format("{}: {}, {}\n  {}, {}, {}\n", printableLine(facts["path"].get<std::string>()),
+                                 facts["format"].get<std::string>(), counted(facts["fileBytes"], "byte"),
+                                 counted(drawn["triangles"], "triangle"),
+                                 counted(drawn["vertices"], "vertex", "vertices"), counted(drawn["draws"], "draw"));
   if (!drawn["bounds"].is_null())
     text += fmt::format("  bounds {} to {} metres\n", listed(drawn["bounds"]["min"]), listed(drawn["bounds"]["max"]));
   const auto typeOf = [](const Facts& item) { return item["type"].get<std::string>(); };

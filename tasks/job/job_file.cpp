@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
@@ -51,7 +53,12 @@ std::string JobFile::textOf(const Item& value, const Option& option) const {
   if (!json.is_string())
     file_.fail(value, option.kind == ValueKind::Path ? "this must be a path" : "this must be a string or a number");
   const std::filesystem::path text = value.text();
+  if (const size_t equals = text.native().find('='); option.valueName.ends_with("=FILE") && equals != std::string::npos)
+    return text.native().substr(0, equals + 1) +
+           (std::filesystem::path(file_.name()).parent_path() / file_.pathText(value).substr(equals + 1)).string();
   const bool isPath = option.kind == ValueKind::Path ||
+                      (option.kind == ValueKind::Text && option.valueName.find('=') == std::string::npos &&
+                       text.extension() == ".json") ||
                       (option.valueName == "NAME|FILE" && (text.has_extension() || text.has_parent_path()));
   return isPath && text != "-" ? std::filesystem::path(file_.name()).parent_path() / file_.pathText(value) : text;
 }
@@ -63,29 +70,48 @@ std::vector<std::string> JobFile::textsOf(const Item& value, const Option& optio
   return texts;
 }
 
-std::vector<std::string> JobFile::configure(size_t task, const Options& options) const {
+std::vector<JobFile::Given> JobFile::givenTo(size_t task, const Options& options) const {
   const Item defaults = file_.root()["defaults"];
-  std::vector<std::string> settings;
+  const Item places[] = {tasks_[task], defaults[commandOf(task)], defaults};
+  std::vector<Given> given;
   for (const Option& option : options) {
     // The nearest place that has the key decides, and null there unsets it.
-    const Item places[] = {tasks_[task], defaults[commandOf(task)], defaults};
     const Item* place = std::ranges::find_if(places, [&](const Item& object) { return object.has(option.name); });
     if (place == std::end(places) || !(*place)[option.name]) {
       if (option.required) file_.fail(tasks_[task], "the task needs \"" + option.name + '"');
       continue;
     }
     const Item value = (*place)[option.name];
-    if (option.kind == ValueKind::Object) {
-      option.setObject(file_, value);
-      continue;
-    }
-    for (const std::string& text : textsOf(value, option)) {
-      try {
-        option.set(text);
-      } catch (const Error& error) {
-        file_.fail(value, error.diagnostic().message, error.diagnostic().remedy);
+    given.push_back({&option, value, place - places,
+                     option.kind == ValueKind::Object ? std::vector<std::string>() : textsOf(value, option)});
+  }
+  return given;
+}
+
+std::vector<std::string> JobFile::configure(size_t task, const Options& options) const {
+  std::vector<Given> given = givenTo(task, options);
+  for (ptrdiff_t distance = 0; distance < 3; ++distance) {
+    for (const Given& near : given) {
+      for (Given& far : given) {
+        if (near.distance != distance || far.distance < distance || near.texts.empty() || far.texts.empty() ||
+            !contradict(options, {near.option->name, near.texts.back()}, {far.option->name, far.texts.back()}))
+          continue;
+        if (far.distance == distance) file_.fail(far.value, "this cannot go with \"" + near.option->name + '"');
+        far.texts.clear();  // A default gives way.
       }
-      settings.push_back(option.name + '=' + text);
+    }
+  }
+
+  std::vector<std::string> settings;
+  for (const Given& each : given) {
+    if (each.option->kind == ValueKind::Object) each.option->setObject(file_, each.value);
+    for (const std::string& text : each.texts) {
+      try {
+        each.option->set(text);
+      } catch (const Error& error) {
+        file_.fail(each.value, error.diagnostic().message, error.diagnostic().remedy);
+      }
+      settings.push_back(each.option->name + '=' + text);
     }
   }
   return settings;

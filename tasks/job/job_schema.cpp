@@ -1,10 +1,10 @@
 // The schema comes from the options' own definitions, so the two cannot drift apart.
 #include <nlohmann/json.hpp>
 
-#include "tasks/job/job_file.hpp"
-#include "staging/view_settings.hpp"
 #include "staging/world/easing.hpp"
 #include "staging/world/shapes.hpp"
+#include "tasks/job/job_file.hpp"
+#include "tasks/options/look_options.hpp"
 
 namespace meshkiln {
 namespace {

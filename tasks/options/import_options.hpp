@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tasks/options/option.hpp"
 #include "pipeline/import/import.hpp"
+#include "tasks/options/option.hpp"
 
 namespace meshkiln {
 

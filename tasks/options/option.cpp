@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
+#include <map>
 
+#include "base/text/suggest.hpp"
 #include "meshkiln/diagnostic.hpp"
 
 namespace meshkiln {
@@ -25,6 +28,45 @@ Number parseInRange(std::string_view text, Number low, Number high, const char* 
 }  // namespace
 
 void append(Options& options, Options more) { std::move(more.begin(), more.end(), std::back_inserter(options)); }
+
+bool contradict(const Options& options, const OptionValue& a, const OptionValue& b) {
+  const auto first = std::ranges::find(options, a.first, &Option::name);
+  const auto second = std::ranges::find(options, b.first, &Option::name);
+  const auto isOff = [](const Option& option, const std::string& value) {
+    return option.kind == ValueKind::Flag && value == "false";
+  };
+  if (isOff(*first, a.second) || isOff(*second, b.second)) return false;
+  return (first->excludes && std::ranges::count(first->excludes(a.second), b.first) > 0) ||
+         (second->excludes && std::ranges::count(second->excludes(b.second), a.first) > 0);
+}
+
+void applyOptions(const Options& options, std::span<const OptionValue> values) {
+  std::vector<std::string_view> names;
+  for (const Option& option : options)
+    if (option.kind != ValueKind::Object) names.push_back(option.name);
+  std::map<std::string_view, const OptionValue*> last;
+  for (const OptionValue& value : values) {
+    if (std::ranges::count(names, value.first) == 0)
+      throw callError(fmt::format("there is no option \"{}\"", value.first), suggestSpelling(value.first, names));
+    last[value.first] = &value;
+  }
+  for (const Option& option : options) {
+    const std::string spelling = option.positional ? option.valueName : "--" + option.name;
+    if (option.required && !last.contains(option.name)) throw callError(spelling + " is required");
+    try {
+      for (const OptionValue& value : values)
+        if (value.first == option.name && (option.repeatable || &value == last[value.first])) option.set(value.second);
+    } catch (const Error& error) {
+      Diagnostic diagnostic = error.diagnostic();
+      if (diagnostic.file.empty()) diagnostic.pointer = spelling;
+      throw Error(error.fault(), diagnostic);
+    }
+  }
+  for (const auto& [first, a] : last)
+    for (const auto& [second, b] : last)
+      if (first < second && contradict(options, *a, *b))
+        throw callError(fmt::format("--{} cannot go with --{}", first, second), "Leave one of them out");
+}
 
 int64_t parseInteger(std::string_view text, int64_t low, int64_t high) {
   return parseInRange(text, low, high, "a whole number");
@@ -85,6 +127,11 @@ Option indexOption(std::string name, std::string help, std::vector<std::string> 
 
 Option positional(Option option) {
   option.positional = option.required = true;
+  return option;
+}
+
+Option excluding(Option option, std::vector<std::string> others) {
+  option.excludes = [others = std::move(others)](const std::string&) { return others; };
   return option;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,11 +32,23 @@ struct Option {
   bool positional = false;  ///< Given without a flag on the command line.
   char shortName = 0;
   std::function<void(const SettingsFile&, const Item&)> setObject;  ///< In place of `set`, for ValueKind::Object.
+  /// Optional: the names of the options that contradict this one when it has this value.
+  std::function<std::vector<std::string>(const std::string& value)> excludes;
 };
 
 using Options = std::vector<Option>;
 
 void append(Options& options, Options more);
+
+/// An option's name and one of its values, as a call gives them.
+using OptionValue = std::pair<std::string, std::string>;
+
+/// Whether either of two given options excludes the other. A flag that is off excludes nothing.
+bool contradict(const Options& options, const OptionValue& a, const OptionValue& b);
+
+/// Sets each value, in the order of `options`. Throws a Fault::Call for an unknown name, a bad value, a missing option
+/// or two that contradict each other.
+void applyOptions(const Options& options, std::span<const OptionValue> values);
 
 // Parsers for values. They ignore the locale and throw a Fault::Call.
 int64_t parseInteger(std::string_view text, int64_t low, int64_t high);
@@ -88,6 +101,9 @@ Option switchOption(std::string name, std::string help, Target& target) {
 
 /// `option` as a required argument without a flag.
 Option positional(Option option);
+
+/// `option`, which cannot go with any of `others`.
+Option excluding(Option option, std::vector<std::string> others);
 
 /// The required -o, --output.
 Option outputOption(std::string help, std::filesystem::path& target);

@@ -14,22 +14,23 @@ namespace {
 /// For the frames in flight. Past it, threads share fewer frames by their tiles and strips.
 constexpr size_t kFrameMemory = size_t{1} << 30;
 constexpr size_t kBytesPerTriangle = 64;
+constexpr size_t kBytesPerPassPixel = 32;  // Three floats as drawn, as developed and as encoded, or nearly.
 
 size_t threadCount() { return static_cast<size_t>(tbb::this_task_arena::max_concurrency()); }
 
 struct FrameInFlight {
-  int frame = 0;
-  std::shared_ptr<Canvas> canvas;
-  std::string encoded;
+  int picture = 0;
+  std::shared_ptr<PassCanvas> canvas;
   RunStats stats;
 };
 
-/// A blank frame may be written once any frame of its shot is known to show something.
-void requireSomePixel(const Shot& shot, std::atomic<bool>& seen, const std::atomic<bool>& stop) {
+/// A blank picture may be written once any picture of its variant is known to show something.
+void requireSomePixel(const PumpJob& job, std::atomic<bool>& seen, const std::atomic<bool>& stop) {
   Canvas probe;
-  for (int frame = 0; frame < shot.frameCount() && !seen && !stop; ++frame)
-    if (shot.draw(frame, probe).anyVisible) seen = true;
-  if (!seen && !stop) throw shot.explainBlank(probe);
+  for (const Shot& shot : job.shots.shots)
+    for (int frame = 0; frame < shot.frameCount() && !seen && !stop; ++frame)
+      if (shot.draw(frame, probe).anyVisible) seen = true;
+  if (!seen && !stop) throw job.shots.shots.front().explainBlank();
 }
 
 }  // namespace
@@ -37,6 +38,7 @@ void requireSomePixel(const Shot& shot, std::atomic<bool>& seen, const std::atom
 RunStats& RunStats::operator+=(const RunStats& other) {
   drawing += other.drawing;
   frames += other.frames;
+  mostFragments = std::max(mostFragments, other.mostFragments);
   loadMs += other.loadMs;
   framingMs += other.framingMs;
   encodeMs += other.encodeMs;
@@ -44,39 +46,49 @@ RunStats& RunStats::operator+=(const RunStats& other) {
   return *this;
 }
 
-FramePump::FramePump(const render::Settings& frame, const std::atomic<bool>& stop)
-    : frameBytes_(size_t{4} * frame.width * frame.height * (frame.supersample * frame.supersample + 1)), stop_(stop) {}
+FramePump::FramePump(const render::Settings& frame, size_t passes, const std::atomic<bool>& stop)
+    : frameBytes_((size_t{4} * (frame.supersample * frame.supersample + 1) + kBytesPerPassPixel * (passes - 1)) *
+                  frame.width * frame.height),
+      stop_(stop) {}
 
-size_t FramePump::shotsAtOnce() const { return std::clamp<size_t>(kFrameMemory / frameBytes_, 1, threadCount()); }
+size_t FramePump::jobsAtOnce() const { return std::clamp<size_t>(kFrameMemory / frameBytes_, 1, threadCount()); }
 
-std::shared_ptr<Canvas> FramePump::borrowCanvas() {
+std::shared_ptr<PassCanvas> FramePump::borrowCanvas() {
   const std::scoped_lock lock(mutex_);
-  if (spare_.empty()) spare_.push_back(std::make_unique<Canvas>());
-  Canvas* canvas = spare_.back().release();
+  if (spare_.empty()) spare_.push_back(std::make_unique<PassCanvas>());
+  PassCanvas* canvas = spare_.back().release();
   spare_.pop_back();
-  return {canvas, [this](Canvas* returned) {
+  return {canvas, [this](PassCanvas* returned) {
             const std::scoped_lock again(mutex_);
             spare_.emplace_back(returned);
           }};
 }
 
-RunStats FramePump::pump(const Shot& shot, std::span<const int> frames, const FrameConsumer& consumer) {
+RunStats FramePump::pump(const PumpJob& job) {
   using Work = std::shared_ptr<FrameInFlight>;
   std::atomic<bool> seen = false;
   FirstFailure failure;
   RunStats total;
+  size_t begun = 0;
+
   const auto next = [&](tbb::flow_control& control) {
-    if (frames.empty() || stop_ || failure.happened()) return control.stop(), Work();
-    return std::make_shared<FrameInFlight>(FrameInFlight{std::exchange(frames, frames.subspan(1)).front()});
+    if (begun < job.pictures.size() && !stop_ && !failure.happened())
+      return std::make_shared<FrameInFlight>(FrameInFlight{job.pictures[begun++]});
+    control.stop();
+    return Work();
   };
   const auto drawAndEncode = [&](FrameInFlight& work) {
+    const PictureKey key = job.set.keyOf(work.picture);
     work.canvas = borrowCanvas();
-    work.stats.drawing = shot.draw(work.frame, *work.canvas);
+    work.stats.drawing = work.canvas->draw(job.shots.of(key), key.frame, job.set.frame(), job.forms);
+    work.stats.mostFragments = work.stats.drawing.fragments;
     if (work.stats.drawing.anyVisible) seen = true;
-    if (!seen) requireSomePixel(shot, seen, stop_);
+    if (!seen) requireSomePixel(job, seen, stop_);
+    if (!seen) return;
     const Stopwatch stopwatch;
-    work.encoded = consumer.encode(work.frame, *work.canvas);
+    job.encode(work.picture, *work.canvas);
     work.stats.encodeMs = stopwatch.milliseconds();
+    work.stats.frames = 1;
   };
   // Isolated, a thread that waits for its frame's tiles cannot begin another frame, which would hold this one up.
   const auto draw = [&](Work work) {
@@ -85,23 +97,23 @@ RunStats FramePump::pump(const Shot& shot, std::span<const int> frames, const Fr
   };
   const auto write = [&](const Work& work) {
     failure.attempt([&] {
-      if (!seen) return;
+      if (work->stats.frames == 0) return;
       const Stopwatch stopwatch;
-      consumer.write(work->frame, work->canvas->image, work->encoded);
+      tbb::this_task_arena::isolate([&] { job.write(work->picture, *work->canvas); });
       work->stats.writeMs = stopwatch.milliseconds();
-      work->stats.frames = 1;
       const std::scoped_lock lock(mutex_);
       total += work->stats;
     });
   };
-  const size_t affordable = kFrameMemory / (frameBytes_ + shot.triangleCount() * kBytesPerTriangle);
-  const size_t wanted = threadCount() + (consumer.writesInOrder && threadCount() > 1 ? 1 : 0);
+
+  const size_t affordable = kFrameMemory / (frameBytes_ + job.triangles * kBytesPerTriangle);
+  const size_t wanted = threadCount() + (job.writesInOrder && threadCount() > 1 ? 1 : 0);
   using tbb::filter_mode;
   tbb::parallel_pipeline(std::clamp<size_t>(affordable, 1, wanted),
                          tbb::make_filter<void, Work>(filter_mode::serial_in_order, next) &
                              tbb::make_filter<Work, Work>(filter_mode::parallel, draw) &
                              tbb::make_filter<Work, void>(
-                                 consumer.writesInOrder ? filter_mode::serial_in_order : filter_mode::parallel, write));
+                                 job.writesInOrder ? filter_mode::serial_in_order : filter_mode::parallel, write));
   failure.rethrow();
   return total;
 }

@@ -1,10 +1,10 @@
-// Draws and encodes many frames at once, under a bound on memory.
+// Draws and encodes many pictures at once, under a bound on memory.
 #pragma once
 
 #include <atomic>
 #include <mutex>
 
-#include "staging/shot.hpp"
+#include "tasks/render/pass_canvas.hpp"
 
 namespace meshkiln {
 
@@ -12,36 +12,42 @@ namespace meshkiln {
 struct RunStats {
   render::FrameStats drawing;
   size_t frames = 0;
+  size_t mostFragments = 0;  ///< Of any one picture.
   double loadMs = 0, framingMs = 0, encodeMs = 0, writeMs = 0;
 
   RunStats& operator+=(const RunStats& other);
 };
 
-struct FrameConsumer {
+/// The pictures of one variant, and what is to become of them.
+struct PumpJob {
+  const PictureSet& set;
+  const VariantShots& shots;
+  std::span<const PassForm> forms;
+  std::span<const int> pictures;  ///< Ascending, and at least one.
+  size_t triangles = 0;           ///< In a picture.
   /// From any thread, in any order.
-  std::function<std::string(int frame, const Canvas& canvas)> encode;
-  std::function<void(int frame, const render::Image& image, const std::string& encoded)> write;
+  std::function<void(int picture, PassCanvas&canvas)> encode, write;
   bool writesInOrder = false;
 };
 
 class FramePump {
  public:
-  /// Once `stop` is set, no more frames are begun.
-  FramePump(const render::Settings& frame, const std::atomic<bool>& stop);
+  /// Once `stop` is set, no more pictures are begun.
+  FramePump(const render::Settings& frame, size_t passes, const std::atomic<bool>& stop);
 
-  /// How many shots may run at once.
-  size_t shotsAtOnce() const;
+  /// How many jobs may run at once.
+  size_t jobsAtOnce() const;
 
-  /// Throws Shot::explainBlank(), before anything is written, if no frame of the whole shot covers a pixel.
-  RunStats pump(const Shot& shot, std::span<const int> frames, const FrameConsumer& consumer);
+  /// Throws Shot::explainBlank(), before anything is written, if no picture of the variant covers a pixel.
+  RunStats pump(const PumpJob& job);
 
  private:
-  std::shared_ptr<Canvas> borrowCanvas();
+  std::shared_ptr<PassCanvas> borrowCanvas();
 
   size_t frameBytes_;
   const std::atomic<bool>& stop_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Canvas>> spare_;
+  std::vector<std::unique_ptr<PassCanvas>> spare_;
 };
 
 }  // namespace meshkiln

@@ -3,24 +3,21 @@
 
 #include "tasks/render/frame_pump.hpp"
 #include "tasks/render/render_settings.hpp"
+#include "tasks/run/task_context.hpp"
 
 namespace meshkiln {
 
-struct RunObserver {
-  DiagnosticSink report;  ///< Warnings, and the error of each model that fails in a batch.
-  std::function<void(double shareDone, size_t framesDone)> progress;  ///< One call at a time.
-  const std::atomic<bool>& stop;                                      ///< Ends the run early, with no partial file.
-};
-
-struct RunResult {
+struct RenderResult {
   size_t rendered = 0, current = 0, failed = 0;  ///< Models.
+  bool outputRefused = false;                    ///< One failed because of where its files would have gone.
   RunStats stats;
 };
 
 /// Throws the Error of a lone model, and any fault of the settings or the system.
-RunResult runRender(const RenderSettings& settings, const RunObserver& observer);
+RenderResult runRender(const RenderSettings& settings, TaskContext& context);
 
-/// A line for each model: what it is, and where it would go.
-std::string describeRender(const RenderSettings& settings);
+/// Prints a line for each file that runRender() would write, and writes none. It reads the models, but not their
+/// textures. Returns how many of them failed.
+size_t describeRender(const RenderSettings& settings, TaskContext& context);
 
 }  // namespace meshkiln

@@ -1,32 +1,33 @@
-// What a run of `render` is asked to do, and the options that ask it.
+// What a run of `render` is asked to do.
 #pragma once
 
-#include "base/encode/frame_sink.hpp"
-#include "staging/stage.hpp"
-#include "staging/view_settings.hpp"
+#include "staging/world/world_script.hpp"
+#include "tasks/render/passes.hpp"
 #include "tasks/run/shard.hpp"
-#include "pipeline/import/import.hpp"
 
 namespace meshkiln {
 
-struct RenderSettings;
-
-/// One model or world of a run.
-struct Subject {
-  std::string name;  ///< Stands for {model}. It is unique in the run, and may have folders.
-  std::filesystem::path file;
-  std::function<std::unique_ptr<Stage>(const RenderSettings& settings, const DiagnosticSink& warn)> load;
+/// What decides the pictures of a model, wherever they go.
+struct PictureSettings {
+  ViewSettings view;
+  std::filesystem::path cameraFile;  ///< Its cameras become the views.
+  bool sizeGiven = false;            ///< Otherwise a camera file may set it.
+  std::vector<PassChoice> passes{{}};
+  WorldUp worldUp = WorldUp::Y;
 };
 
 struct RenderSettings {
   std::vector<std::filesystem::path> inputs;
-  std::optional<Subject> world;  ///< In place of inputs.
+  std::shared_ptr<const WorldScript> world;  ///< In place of inputs.
+  ImportSettings import;
+  PictureSettings pictures;
+
   std::filesystem::path output;
   std::optional<FrameFormat> format;  ///< By default, that of the output's extension.
   int quality = 90;
-  ViewSettings view;
-  ImportSettings import;
-  std::string recipe;  ///< Every option given that bears on the bytes of an output, for `resume`.
+  std::optional<int> columns;  ///< Of a sheet.
+  std::filesystem::path audio;
+  std::filesystem::path cameras, ids;  ///< Patterns.
 
   Shard shard;
   bool resume = false;
@@ -34,14 +35,19 @@ struct RenderSettings {
   std::filesystem::path contactSheet;
   std::filesystem::path manifest;
   std::string manifestTag;
-
-  /// Whether there are numbered frames, rather than one still.
-  bool isSequence() const;
 };
 
-Options renderOptions(RenderSettings& settings);
+/// Reads the camera file, if there is one, into the views. Throws a Fault::Call for settings that cannot be met.
+void resolveCameras(PictureSettings& settings, const DiagnosticSink& warn);
 
-/// The world, or each model among the inputs, in a stable order. Throws a Fault::Call if there is none.
-std::vector<Subject> subjectsOf(const RenderSettings& settings);
+/// Whether each shot has numbered frames, rather than one still.
+bool isSequence(const ViewSettings& view);
+
+/// `asked` with all that follows from it filled in: the cameras, the clip that plays, and the textures to read.
+RenderSettings resolveSettings(RenderSettings asked, const DiagnosticSink& warn);
+
+/// A checksum of every value in resolved settings that bears on the bytes of an output, however it was spelt.
+/// `frame` is what frameSettingsOf() makes of their look.
+std::string digestOf(const RenderSettings& settings, const render::Settings& frame);
 
 }  // namespace meshkiln

@@ -14,6 +14,12 @@ struct MachineSettings {
 
 Options machineOptions(MachineSettings& settings);
 
+Option threadsOption(std::optional<int>& threads);
+
+/// Without a count, on one thread for each core that the process may use.
+void runOnThreads(std::optional<int> threads, const std::function<void()>& work);
+
+/// Also caps the instruction set, for the whole process.
 void runOnMachine(const MachineSettings& settings, const std::function<void()>& work);
 
 }  // namespace meshkiln

@@ -24,10 +24,12 @@ bool mayBeSideFile(const std::filesystem::path& path) {
   return std::ranges::count(kNever, extensionOf(path)) == 0;
 }
 
-/// As far as the import gets.
+}  // namespace
 std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& model, ImportSettings settings) {
   settings.allowMissingTextures = true;
   settings.motions.clear();
+  settings.usualMaterialsOnly = settings.alphaMapsOnly = false;
+  settings.texturesWanted = UINT32_MAX;
   ImportContext context(model, settings, {.pixels = false});
   try {
     runImport(context);
@@ -36,8 +38,6 @@ std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& model,
   }
   return context.sources;
 }
-
-}  // namespace
 
 std::vector<std::string> nameModels(std::vector<std::string> paths) {
   std::unordered_map<std::string, std::optional<std::string>> soleExtension;
@@ -77,8 +77,8 @@ ModelList::ModelList(std::span<const std::filesystem::path> inputs, const Import
   for (size_t i = 0; i < size(); ++i) entries_[i].name = std::move(names[i]);
 
   guard_.noteInputs(import.motions);
-  // A lone model's side files are noted when it is loaded, before anything is written.
-  if (size() > 1) guard_.noteInputsOnDemand(mayBeSideFile, [this] { noteSideFiles(); });
+  noted_ = std::vector<std::atomic<bool>>(size());
+  guard_.noteInputsOnDemand(mayBeSideFile, [this] { noteSideFiles(); });
 }
 
 ModelList::~ModelList() { guard_.noteInputsOnDemand({}, {}); }
@@ -90,9 +90,14 @@ bool ModelList::isAmongInputs(const std::filesystem::path& path) const {
   return false;
 }
 
+void ModelList::noteSources(size_t model, std::span<const std::filesystem::path> sources) {
+  guard_.noteInputs(sources);
+  noted_[model] = true;
+}
+
 void ModelList::noteSideFiles() const {
   tbb::parallel_for(size_t{0}, size(), [&](size_t model) {
-    if (extensionOf(file(model)) == ".stl" || extensionOf(file(model)) == ".mkb") return;
+    if (noted_[model] || extensionOf(file(model)) == ".stl" || extensionOf(file(model)) == ".mkb") return;
     const auto known = knownSources_ ? knownSources_(model) : std::nullopt;
     guard_.noteInputs(known ? *known : sourcesOf(file(model), import_));
   });

@@ -24,7 +24,7 @@ class ModelList {
 
   size_t size() const { return entries_.size(); }
   /// Whether there are several models or a folder, so that one failure does not end the run.
-  bool isBatch() const { return size() > 1 || entries_.front().inFolder; }
+  bool isBatch() const { return size() != 1 || entries_.front().inFolder; }
 
   std::filesystem::path file(size_t model) const { return entries_[model].file; }
   /// Stands for {model}: the path below its input folder, less its extension. Names that would clash, in any letter
@@ -36,6 +36,8 @@ class ModelList {
   /// Whether `path` lies under a model's folder, an input folder or a search path.
   bool isAmongInputs(const std::filesystem::path& path) const;
 
+  /// Notes the files that a model was read from, which then needs no further import.
+  void noteSources(size_t model, std::span<const std::filesystem::path> sources);
   void setKnownSources(KnownSources known) { knownSources_ = std::move(known); }
 
  private:
@@ -47,11 +49,15 @@ class ModelList {
   void noteSideFiles() const;
 
   std::vector<Entry> entries_;
+  std::vector<std::atomic<bool>> noted_;
   std::set<std::filesystem::path> folders_;  ///< Canonical.
   ImportSettings import_;
   OutputGuard& guard_;
   KnownSources knownSources_;
 };
+
+/// The model's file and its side files, as far as an import without pixels gets.
+std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& model, ImportSettings settings);
 
 /// The names of ModelList::name(), from each model's path below its input folder, or its file name.
 std::vector<std::string> nameModels(std::vector<std::string> paths);

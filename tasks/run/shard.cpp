@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "tasks/options/option.hpp"
 #include "meshkiln/diagnostic.hpp"
+#include "tasks/options/option.hpp"
 
 namespace meshkiln {
 namespace {

@@ -20,12 +20,12 @@ struct TaskContext {
   std::function<void(std::string_view lines)> inform = [](std::string_view) {};
   /// Optional. One call at a time; the last has a share of 1.
   std::function<void(double shareDone, size_t framesDone)> progress;
-  /// Optional. Once it is set, a task that can stop early does so, and leaves no partial file.
-  const std::atomic<bool>* stop = nullptr;
-
   OutputGuard guard{isAnyModelFile};
 
-  bool isStopped() const { return stop != nullptr && *stop; }
+  /// While a task holds `heedsStop`, setting `stop` ends it early with its records in order. A signal handler may.
+  std::atomic<bool> heedsStop = false, stop = false;
+
+  bool isStopped() const { return stop; }
 };
 
 }  // namespace meshkiln

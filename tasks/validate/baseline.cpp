@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "tasks/validate/report.hpp"
 #include "base/json/settings_file.hpp"
+#include "tasks/validate/report.hpp"
 
 namespace meshkiln {
 namespace {

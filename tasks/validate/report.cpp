@@ -28,7 +28,7 @@ std::string textReport(std::span<const ModelReport> reports, bool color) {
   for (const ModelReport& report : reports) {
     for (const Finding& finding : report.findings) {
       const std::string line = finding.line > 0 ? fmt::format(":{}", finding.line) : "";
-      text += fmt::format("{}: {}: {} {}\n", painted(printable(report.path.string()) + line, "1", color),
+      text += fmt::format("{}: {}: {} {}\n", painted(printableLine(report.path.string()) + line, "1", color),
                           painted(nameOf(finding.severity), kColors[static_cast<size_t>(finding.severity)], color),
                           sentencesOf(finding), painted(fmt::format("[{}]", infoOf(finding.code).name), "2", color));
     }
@@ -44,7 +44,7 @@ std::string sentencesOf(const Finding& finding) {
   const std::string times = finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "";
   std::string_view cause = finding.message;
   if (cause.ends_with('.')) cause.remove_suffix(1);
-  return printable(fmt::format("{}{}{}. {}.", place, cause, times, infoOf(finding.code).remedy));
+  return printableLine(fmt::format("{}{}{}. {}.", place, cause, times, infoOf(finding.code).remedy));
 }
 
 std::string formatReport(std::span<const ModelReport> reports, const ReportStyle& style) {

@@ -1,7 +1,7 @@
 // Verdicts as text for people and for CI systems.
 #pragma once
 
-#include "base/json/item.hpp"
+#include "base/json/text.hpp"
 #include "base/text/printable.hpp"
 #include "pipeline/validate/validate.hpp"
 
@@ -43,6 +43,5 @@ std::string sentencesOf(const Finding& finding);
 
 /// A whole number is written without a fraction.
 Json jsonNumber(double value);
-std::string jsonText(const Json& value);
 
 }  // namespace meshkiln

@@ -1,6 +1,8 @@
 // JUnit XML, and GitHub's workflow commands.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tasks/validate/report.hpp"
 
 namespace meshkiln {
@@ -43,13 +45,21 @@ std::string junitReport(std::span<const ModelReport> reports, const ReportTotals
 
 std::string githubReport(std::span<const ModelReport> reports) {
   std::string text;
-  for (const ModelReport& report : reports) {
-    for (const Finding& finding : report.findings)
-      text += fmt::format("::{} file={},{}title={}::{}\n",
-                          finding.severity > Severity::Warning ? "notice" : nameOf(finding.severity),
-                          escaped(report.path.lexically_normal().string(), "%:,", "%{:02X}"),
-                          finding.line > 0 ? fmt::format("line={},", finding.line) : "", infoOf(finding.code).name,
-                          escaped(sentencesOf(finding), "%", "%{:02X}"));
+  // The runner annotates only ten of each kind, and its log shows only the message. So every model's first finding
+  // comes before any model's second, and each message says all.
+  size_t most = 0;
+  for (const ModelReport& report : reports) most = std::max(most, report.findings.size());
+  for (size_t rank = 0; rank < most; ++rank) {
+    for (const ModelReport& report : reports) {
+      if (rank >= report.findings.size()) continue;
+      const Finding& finding = report.findings[rank];
+      const std::string path = report.path.lexically_normal().string();
+      const std::string_view code = infoOf(finding.code).name;
+      text += fmt::format(
+          "::{} file={},{}title={}::{}\n", finding.severity > Severity::Warning ? "notice" : nameOf(finding.severity),
+          escaped(path, "%:,", "%{:02X}"), finding.line > 0 ? fmt::format("line={},", finding.line) : "", code,
+          escaped(fmt::format("{}: {} [{}]", printableLine(path), sentencesOf(finding), code), "%", "%{:02X}"));
+    }
   }
   return text;
 }

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "base/file/checksum.hpp"
+#include "base/text/markup.hpp"
 #include "tasks/validate/report.hpp"
 
 namespace meshkiln {
@@ -34,21 +36,22 @@ Json findingJson(const Finding& finding) {
 
 const char* sarifLevel(Severity severity) { return severity > Severity::Warning ? "note" : nameOf(severity); }
 
+/// Code scanning wants a path from the repository's root, which is where a workflow runs.
 std::string uriOf(const std::filesystem::path& path) {
-  std::string uri = path.is_absolute() ? "file://" : "";
-  for (const char c : path.lexically_normal().string()) {
-    const bool isLetter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-    const bool isPlain = isLetter || std::string_view("/-._~").find(c) != std::string_view::npos;
-    uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
-  }
-  return uri;
+  const std::filesystem::path below =
+      absolute(path).lexically_normal().lexically_relative(std::filesystem::current_path());
+  if (path.is_absolute() && *below.begin() == "..") return "file://" + escapeUrlPath(path.lexically_normal().string());
+  return escapeUrlPath(below.string());
 }
 
 Json sarifRule(const CodeInfo& info) {
   Json rule = Json::object();
   rule["id"] = info.name;
   rule["shortDescription"]["text"] = std::string(info.meaning) + '.';
+  rule["name"] = info.name;
+  rule["fullDescription"]["text"] = fmt::format("{}. {}.", info.meaning, info.remedy);
   rule["help"]["text"] = std::string(info.remedy) + '.';
+  rule["properties"]["problem.severity"] = info.severity > Severity::Warning ? "recommendation" : nameOf(info.severity);
   rule["defaultConfiguration"]["level"] = sarifLevel(info.severity);
   return rule;
 }
@@ -56,7 +59,12 @@ Json sarifRule(const CodeInfo& info) {
 Json sarifResult(const ModelReport& report, const Finding& finding, size_t ruleIndex) {
   Json location = Json::object(), result = Json::object();
   location["physicalLocation"]["artifactLocation"]["uri"] = uriOf(report.path);
-  location["physicalLocation"]["region"]["startLine"] = std::max(finding.line, 1);  // GitHub needs a line.
+  const int line = std::max(finding.line, 1);  // GitHub needs a whole region, even in a binary file.
+  location["physicalLocation"]["region"] = {
+      {"startLine", line}, {"startColumn", 1}, {"endLine", line}, {"endColumn", 1}};
+  // Neither lines nor amounts are part of it, so an alert outlives edits to the model.
+  const std::string identity = fmt::format("{} {} {}", uriOf(report.path), infoOf(finding.code).name, finding.pointer);
+  result["partialFingerprints"]["primaryLocationLineHash"] = checksumOf(asBytes(identity)) + ":1";
   if (!finding.pointer.empty()) location["logicalLocations"][0]["fullyQualifiedName"] = finding.pointer;
   std::string text;
   for (const char c : sentencesOf(finding))
@@ -75,8 +83,6 @@ Json sarifResult(const ModelReport& report, const Finding& finding, size_t ruleI
 Json jsonNumber(double value) {
   return std::fabs(value) < 0x1p53 && value == std::floor(value) ? Json(static_cast<int64_t>(value)) : Json(value);
 }
-
-std::string jsonText(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
 std::string jsonReport(std::span<const ModelReport> reports, const ReportTotals& totals) {
   Json root = {{"version", kReportVersion}, {"files", Json::array()}};

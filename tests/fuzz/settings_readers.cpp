@@ -9,8 +9,8 @@
 #include "tasks/convert/settings.hpp"
 #include "tasks/diff/diff.hpp"
 #include "tasks/job/job_file.hpp"
-#include "tasks/render/render_settings.hpp"
-#include "tasks/run/manifest.hpp"
+#include "tasks/manifest/manifest_file.hpp"
+#include "tasks/render/render_options.hpp"
 #include "tasks/validate/validation.hpp"
 #include "tests/fuzz/readers.hpp"
 
@@ -66,7 +66,10 @@ void fuzzJob(Bytes input) {
 }
 
 void fuzzManifest(Bytes input) {
-  readOrRefuse(input, [](const std::filesystem::path& file) { readManifest(file); });
+  readOrRefuse(input, [](const std::filesystem::path& file) {
+    const ManifestFile manifest(file, true);
+    for (size_t model = 0; model < manifest.size(); ++model) manifest.read(model);
+  });
 }
 
 void fuzzRadiance(Bytes input) {

@@ -1,4 +1,4 @@
-#include "staging/world/world_file.hpp"
+#include "tasks/options/world_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace meshkiln::test {

@@ -1,0 +1,96 @@
+#include "tasks/job/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text/printable.hpp"
+#include "tasks/run/machine.hpp"
+#include "tasks/run/shard.hpp"
+
+namespace meshkiln {
+namespace {
+
+struct JobTask {
+  Command command;
+  std::string pointer;
+  std::vector<std::string> settings;
+};
+
+void setIfKnown(const Command& command, const std::string& name, const std::string& value) {
+  const auto option = std::ranges::find(command.options, name, &Option::name);
+  if (option != command.options.end()) option->set(value);
+}
+
+/// Every task is configured before any runs, so a slip in the last costs no time. A task that cannot be divided goes
+/// whole to one shard.
+std::vector<JobTask> tasksOfJob(const JobSettings& settings, std::span<const CommandMaker> commands) {
+  const std::vector<TaskKind> kinds = taskKindsOf(commands);
+  const JobFile job(settings.file, kinds);
+  const Shard shard = settings.handedOn.contains("shard") ? parseShard(settings.handedOn.at("shard")) : Shard();
+  std::vector<JobTask> tasks;
+  int renders = 0;
+  for (size_t i = 0; i < job.taskCount(); ++i) {
+    JobTask task{commands[std::ranges::find(kinds, job.commandOf(i), &TaskKind::name) - kinds.begin()](),
+                 job.pointerOf(i)};
+    // Tasks may share an output folder, and each needs a manifest of its own there.
+    if (task.command.name == "render" && ++renders > 1)
+      setIfKnown(task.command, "manifest-tag", std::to_string(renders));
+    task.settings = job.configure(i, task.command.options);
+    for (const auto& [name, value] : settings.handedOn) setIfKnown(task.command, name, value);
+    if (task.command.name == "render" || static_cast<int>(i) % shard.count == shard.index)
+      tasks.push_back(std::move(task));
+  }
+  return tasks;
+}
+
+void describeTask(const JobTask& task, TaskContext& context) {
+  context.print(printableLine(fmt::format("{} {}", task.command.name, fmt::join(task.settings, " "))) + '\n');
+  try {
+    if (task.command.describe) task.command.describe(context);
+  } catch (const Error& error) {
+    const Diagnostic& cause = error.diagnostic();
+    if (cause.file.empty()) throw;
+    context.print(
+        printableLine(fmt::format("  {}: {}, unless an earlier task changes that", cause.file, cause.message)) + '\n');
+  }
+}
+
+}  // namespace
+
+std::vector<TaskKind> taskKindsOf(std::span<const CommandMaker> commands) {
+  std::vector<TaskKind> kinds;
+  for (const CommandMaker make : commands) {
+    const Command command = make();
+    kinds.push_back({command.name, command.options});
+  }
+  return kinds;
+}
+
+int runJob(const JobSettings& settings, std::span<const CommandMaker> commands, TaskContext& context) {
+  context.guard.noteInput(settings.file);
+  std::optional<int> threads;
+  if (settings.handedOn.contains("threads")) threadsOption(threads).set(settings.handedOn.at("threads"));
+  int status = 0;
+  for (const JobTask& task : tasksOfJob(settings, commands)) {
+    if (context.isStopped()) break;
+    try {
+      if (settings.dryRun)
+        describeTask(task, context);
+      else
+        runOnThreads(threads, [&] { status = std::max(status, task.command.run(context)); });
+    } catch (const Error& error) {
+      if (error.fault() == Fault::System) throw;
+      Diagnostic diagnostic = error.diagnostic();
+      if (diagnostic.file.empty() || (diagnostic.file == settings.file && diagnostic.pointer.empty())) {
+        diagnostic.file = settings.file.string();
+        diagnostic.pointer = task.pointer;
+      }
+      context.report(diagnostic);
+      status = std::max(status, static_cast<int>(error.fault()));
+    }
+  }
+  return status;
+}
+
+}  // namespace meshkiln
