@@ -8,18 +8,21 @@ target_include_directories(meshkiln_renderer PUBLIC $<BUILD_INTERFACE:${CMAKE_CU
                                                     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/base/include>
                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
                            PRIVATE ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE TBB::tbb)
+target_link_libraries(meshkiln_renderer PUBLIC meshkiln::runtime PRIVATE TBB::tbb ${CMAKE_DL_LIBS})
+# Only Embree's headers: the library is loaded when a frame is first traced.
+find_path(MESHKILN_EMBREE_HEADERS NAMES embree4/rtcore.h embree3/rtcore.h REQUIRED)
+target_include_directories(meshkiln_renderer SYSTEM PRIVATE ${MESHKILN_EMBREE_HEADERS})
 meshkiln_use_highway(meshkiln_renderer)
 
 # These include themselves once for each instruction set.
 set(kernels film/resolve.cpp light/moments.cpp light/sky_filter.cpp material/shaders.cpp raster/setup.cpp
-            raster/tile.cpp scene/texel_rows.cpp scene/vertices.cpp)
+            raster/tile.cpp scene/texel_rows.cpp scene/vertices.cpp trace/paths.cpp trace/traced_film.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(MESHKILN_SANITIZE)
   # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
-  set_source_files_properties(material/shaders.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(material/shaders.cpp trace/paths.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 if(MESHKILN_QUICK)
   target_compile_options(meshkiln_renderer PRIVATE -O2)

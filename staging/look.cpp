@@ -19,6 +19,18 @@ void applyProductPreset(render::Settings& frame) {
   frame.anisotropy = 8;
 }
 
+void checkTracing(const LookSettings& look) {
+  if (look.shading && !render::shadingModes()[*look.shading].lit)
+    throw callError(fmt::format("--trace cannot go with --shading {}, which takes no light",
+                                render::shadingModes()[*look.shading].name));
+  try {
+    render::loadTracer();
+  } catch (const std::runtime_error& error) {
+    throw Error(Fault::System,
+                {.message = error.what(), .remedy = "Install Embree (Debian's libembree3-3), or leave out --trace"});
+  }
+}
+
 }  // namespace
 
 render::Settings frameSettingsOf(const LookSettings& look) {
@@ -37,7 +49,11 @@ render::Settings frameSettingsOf(const LookSettings& look) {
   if (std::max(frame.width, frame.height) * frame.supersample > render::kMaxFrameSide)
     throw callError(
         fmt::format("--size times --supersample passes the limit of {} pixels a side", render::kMaxFrameSide));
-  if (!look.environment.empty()) frame.environment = loadEnvironment(look.environment);
+  const bool traced = frame.trace != render::Trace::Off;
+  if (traced) checkTracing(look);
+  if (!look.environment.empty())
+    frame.environment =
+        loadEnvironment(look.environment, traced ? render::EnvironmentUse::TracedOnly : render::EnvironmentUse::Any);
   return frame;
 }
 

@@ -8,6 +8,7 @@
 namespace meshkiln {
 
 /// Reads and prefilters an equirectangular Radiance or OpenEXR file. Throws an Error.
-std::shared_ptr<const render::Environment> loadEnvironment(const std::filesystem::path& path);
+std::shared_ptr<const render::Environment> loadEnvironment(const std::filesystem::path& path,
+                                                           render::EnvironmentUse use = render::EnvironmentUse::Any);
 
 }  // namespace meshkiln

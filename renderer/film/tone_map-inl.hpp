@@ -38,6 +38,13 @@ HWY_INLINE Vec3 toneMapped(ToneMap toneMap, const Vec3& exposed) {
   return saturate(Vec3{toneMapAces(exposed.x), toneMapAces(exposed.y), toneMapAces(exposed.z)});
 }
 
+/// `color` is premultiplied, and `haze` is the fog's colour in the same space.
+HWY_INLINE Vec4 throughFog(const Fog& fog, g3::vec3f haze, Float depth, const Vec4& color) {
+  const Float amount = saturate((depth - fog.start) * (1 / std::max(fog.end - fog.start, 1e-20f)));
+  const Float opacity = color.w * (static_cast<float>(fog.color.a) / 255);
+  return {mix(color.xyz, splat(haze) * opacity, amount), mix(color.w, opacity, amount)};
+}
+
 /// Finite and not negative, whatever `radiance` holds.
 HWY_INLINE Vec3 expose(const Vec3& radiance, float exposure) {
   constexpr float kBrightest = 1e6f;

@@ -32,23 +32,43 @@ Buffer<Value> skyBehind(const TileJob& job, Value (Batch::*results)[Batch::kCapa
   return sky;
 }
 
-void paintColors(const TileJob& job, std::span<Rgba8> plane, FrameStats& stats) {
+/// `sums` are of four samples.
+void putOver(const Plane<PackedColor>& under, const FilmTile& tile, PackedColor* sums) {
+  for (int pixel = 0; pixel < tile.height() * kTileSide; ++pixel) {
+    const PackedColor color = under.at(tile.x + pixel % kTileSide, tile.y + pixel / kTileSide),
+                      through = kFullSum - (sums[pixel] >> 48);
+    for (int shift = 0; shift < 64; shift += 16)
+      sums[pixel] += (color >> shift & 0xFFFF) * through / kColorOne << shift;
+  }
+}
+
+void paintColors(const TileJob& job, const Underlay* underlay, std::span<Rgba8> plane, FrameStats& stats) {
   TileMemory& memory = tileMemory();
   if (!job.runs.empty()) drawTile(job, TileOutput::Colors, memory, stats);
   const ScopedTimer timer(stats.resolveMs, job.timeShading);
+  if (underlay != nullptr) {
+    if (job.runs.empty()) std::ranges::fill(memory.sums, 0);
+    putOver(underlay->colors, filmTileOf(job), memory.sums);
+  }
   const Buffer<PackedColor> sky = skyBehind(job, &Batch::colors);
-  if (resolveTile(filmTileOf(job), job.runs.empty() ? nullptr : memory.sums, sky.empty() ? nullptr : sky.data(),
-                  job.frame.background, plane.data()))
+  if (resolveTile(filmTileOf(job), job.runs.empty() && underlay == nullptr ? nullptr : memory.sums,
+                  sky.empty() ? nullptr : sky.data(), job.frame.background, plane.data()))
     stats.anyVisible = true;
 }
 
-void paintLight(const TileJob& job, std::span<g3::vec4f> plane, FrameStats& stats) {
+void paintLight(const TileJob& job, const Underlay* underlay, std::span<g3::vec4f> plane, FrameStats& stats) {
   TileMemory& memory = tileMemory();
   if (!job.runs.empty()) drawTile(job, TileOutput::Light, memory, stats);
   const ScopedTimer timer(stats.resolveMs, job.timeShading);
+  const g3::vec4f* light = job.runs.empty() ? nullptr : memory.layers.light();
+  Buffer<g3::vec4f> both(underlay != nullptr ? filmTileOf(job).height() * kTileSide : 0);
+  for (int pixel = 0; pixel < std::ssize(both); ++pixel) {
+    const g3::vec4f front = light != nullptr ? light[pixel] : g3::vec4f{};
+    both[pixel] = front + underlay->light.at(job.x + pixel % kTileSide, job.y + pixel / kTileSide) * (1 - front.w);
+  }
   const Buffer<g3::vec4f> sky = skyBehind(job, &Batch::light);
-  if (resolveLinearTile(filmTileOf(job), job.runs.empty() ? nullptr : memory.layers.light(),
-                        sky.empty() ? nullptr : sky.data(), job.frame.background, plane.data()))
+  if (resolveLinearTile(filmTileOf(job), both.empty() ? light : both.data(), sky.empty() ? nullptr : sky.data(),
+                        job.frame.background, plane.data()))
     stats.anyVisible = true;
 }
 
@@ -83,7 +103,8 @@ FrameStats Painter::forEachTile(const SweepPlan& plan, const FrameUniforms& fram
   return total;
 }
 
-FrameStats Painter::paint(const SweepPlan& plan, const FrameUniforms& given, const Film& film, PixelRect wanted) {
+FrameStats Painter::paint(const SweepPlan& plan, const FrameUniforms& given, const Film& film, PixelRect wanted,
+                          const Underlay* underlay) {
   FrameUniforms frame = given;
   frame.film = &film;
   frame.viewport.withCentres = film.hasGeometry();
@@ -97,10 +118,10 @@ FrameStats Painter::paint(const SweepPlan& plan, const FrameUniforms& given, con
     if (job.x + kTileSide <= wanted.left || job.x > wanted.right || job.y + kTileSide <= wanted.top ||
         job.y > wanted.bottom)
       job.runs = {};
-    if (!film.color.empty()) paintColors(job, film.color, stats);
+    if (!film.color.empty()) paintColors(job, underlay, film.color, stats);
     if (!film.linear.empty())
-      paintLight({job.viewport, linear, job.draws, job.runs, job.x, job.y, job.alphaTest, job.timeShading}, film.linear,
-                 stats);
+      paintLight({job.viewport, linear, job.draws, job.runs, job.x, job.y, job.alphaTest, job.timeShading}, underlay,
+                 film.linear, stats);
     job.draws = surfaces;
     if (frame.viewport.withCentres) paintSurfaces(job, film, stats);
   });

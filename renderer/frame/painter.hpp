@@ -7,12 +7,21 @@
 
 namespace meshkiln::render {
 
+inline constexpr PixelRect kWholeFrame{0, 0, kMaxFrameSide, kMaxFrameSide};
+
+/// A picture that lies between a sweep's colours and the background: premultiplied, in rows of whole tiles. Each plane
+/// goes with the film's plane of its kind.
+struct Underlay {
+  Plane<PackedColor> colors;
+  Plane<g3::vec4f> light;
+};
+
 /// Keeps its memory from sweep to sweep.
 class Painter {
  public:
   /// Fills the planes of `film`, which have the viewport's size. Tiles outside `wanted` get only the background.
-  FrameStats paint(const SweepPlan& plan, const FrameUniforms& frame, const Film& film,
-                   PixelRect wanted = {0, 0, kMaxFrameSide, kMaxFrameSide});
+  FrameStats paint(const SweepPlan& plan, const FrameUniforms& frame, const Film& film, PixelRect wanted = kWholeFrame,
+                   const Underlay* underlay = nullptr);
 
   /// Calls take(depths, x, y) from any thread for each tile of a viewport with one sample. `depths` are the tile's, row
   /// by row, or null if it has no triangle.

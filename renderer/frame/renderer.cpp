@@ -1,12 +1,15 @@
 // The sweeps that make a frame: shadow maps, the backdrop for glass, then the film.
 #include "meshkiln/renderer/renderer.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include "renderer/film/edges.hpp"
 #include "renderer/film/finish.hpp"
 #include "renderer/frame/backdrop.hpp"
 #include "renderer/frame/shadows.hpp"
 #include "renderer/light/lighting.hpp"
 #include "renderer/scene/scoped_timer.hpp"
+#include "renderer/trace/tracer.hpp"
 
 namespace meshkiln::render {
 
@@ -18,6 +21,8 @@ void checkSettings(const Settings& settings) {
       longest > kMaxFrameSide)
     throw std::invalid_argument("a frame's sides must be from 1 to " + std::to_string(kMaxFrameSide) + " pixels");
   if (settings.samples != 1 && settings.samples != 4) throw std::invalid_argument("samples must be 1 or 4");
+  if (settings.environment && settings.environment->diffuse.levelCount == 0 && settings.trace == Trace::Off)
+    throw std::invalid_argument("this environment was made for traced frames only");
 }
 
 void checkFilm(const Film& film, const Settings& settings) {
@@ -59,6 +64,8 @@ struct Renderer::Workspace {
   PosedScene scene;
   Painter painter;
   Shadows shadows;
+  Tracer tracer;
+  Underlay traced;
   Texture backdrop;
   Image large;
   Plane<g3::vec4f> largeLight;
@@ -122,6 +129,25 @@ struct Renderer::Workspace {
     if (!film.linear.empty()) shrinkInto(largeLight, scale, film.linear);
   }
 
+  void trace(const DrawList& list, const FrameUniforms& frame, const Box& bounds, const Film& film) {
+    const Settings& settings = *frame.settings;
+    const TracedFilm& paths = tracer.trace(list, scene.draws(), frame, settings.ground ? bounds : Box(), stats);
+    const int paddedWidth = frame.viewport.tilesAcross() * kTileSide;
+    traced.colors.resize(film.color.empty() ? 0 : paddedWidth, settings.height);
+    traced.light.resize(film.linear.empty() ? 0 : paddedWidth, settings.height);
+    std::ranges::fill(traced.colors.pixels, 0);
+    std::ranges::fill(traced.light.pixels, g3::vec4f{});
+    tbb::parallel_for(0, settings.height, [&](int y) {
+      developRow(paths, frame, y, film.color.empty() ? nullptr : traced.colors.row(y),
+                 film.linear.empty() ? nullptr : traced.light.row(y));
+    });
+    const bool overlaid = film.hasGeometry() || std::ranges::any_of(list.draws, [](const Draw& draw) {
+                            return draw.geometry->shape != Shape::Triangles || draw.style.wireframe;
+                          });
+    stats += painter.paint({SweepKind::OverTraced, overlaid ? scene.draws() : std::span<const PosedDraw>()},
+                           atScale(frame, 1, settings.samples), film, kWholeFrame, &traced);
+  }
+
   void drawEdges(const FrameUniforms& frame, std::span<Rgba8> colors) {
     constexpr int kLongestSmoothed = 4096;  // A larger picture would take gigabytes, and its steps do not show.
     const int scale = std::max(frame.settings->width, frame.settings->height) <= kLongestSmoothed ? 2 : 1;
@@ -161,6 +187,8 @@ FrameStats Renderer::render(const DrawList& list, const Camera& camera, const Se
       makeUniforms(list, camera, {camera, settings.width, settings.height, 1}, settings, bounds);
   if (film.color.empty() && film.linear.empty())
     work.drawGeometry(frame, film);
+  else if (settings.trace != Trace::Off && !anyMode(list, &ShadingMode::exact))
+    work.trace(list, frame, bounds, film);
   else
     work.rasterize(list, frame, bounds, film);
   if (settings.edges && !film.color.empty() && !anyMode(list, &ShadingMode::exact)) work.drawEdges(frame, film.color);

@@ -8,9 +8,6 @@
 namespace meshkiln::render {
 namespace {
 
-g3::vec3f xyzOf(const g3::vec4f& v) { return {v.x, v.y, v.z}; }
-g3::vec4f withW(g3::vec3f v, float w) { return {v.x, v.y, v.z, w}; }
-
 /// Whether the box lies wholly beyond one side of the view, or behind its near plane.
 bool outOfView(const Box& box, const g3::mat4f& viewFromLocal, const Viewport& viewport) {
   if (box.empty()) return false;
@@ -53,16 +50,6 @@ std::array<g3::vec3f, 4> quadAround(g3::vec3f a, g3::vec3f b, float width, const
 }
 
 }  // namespace
-
-Coverage coverageOf(const Draw& draw) {
-  const g3::Appearance& surface = draw.material->appearance;
-  const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
-  const bool solid =
-      surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
-  if (draw.material->additive || (surface.alphaMode == g3::AlphaMode::Blend && !solid)) return Coverage::Blended;
-  if (surface.alphaMode == g3::AlphaMode::Mask && !(solid && surface.alphaCutoff <= 1)) return Coverage::Masked;
-  return Coverage::Opaque;
-}
 
 bool isGlass(const Draw& draw) {
   return shadingModes()[draw.style.mode].lit && draw.material->appearance.transmission > 0 &&
@@ -156,7 +143,9 @@ void Sweep::addDraw(SweepKind kind, const PosedDraw& posed) {
   const ShadingMode& mode = shadingModes()[source.style.mode];
   const bool triangles = source.geometry->shape == Shape::Triangles;
   const bool shadow = kind == SweepKind::Shadow || kind == SweepKind::LampShadow, glass = isGlass(source);
-  if ((kind != SweepKind::Color && source.style.onTop) || (shadow && (!triangles || source.material->additive))) return;
+  if (((shadow || kind == SweepKind::Backdrop) && source.style.onTop) ||
+      (shadow && (!triangles || source.material->additive)))
+    return;
   const bool glowsAllOver =
       surface.unlit || (!(surface.emissive == g3::vec3f{0, 0, 0}) && !source.material->has(g3::MapRole::Emissive));
   if (kind == SweepKind::LampShadow && (glass || glowsAllOver || surface.diffuseTransmission > 0)) return;
@@ -168,6 +157,7 @@ void Sweep::addDraw(SweepKind kind, const PosedDraw& posed) {
   draw.keepFront = culling != Culling::Front;
   draw.keepBack = culling == Culling::ByMaterial ? surface.doubleSided : culling != Culling::Back;
   draw.shade = shaderOf(source.style.mode);
+  if (kind == SweepKind::OverTraced) draw.shade = triangles ? shadeHoldout : shaderOf(*findShadingMode("unlit"));
   if (draw.coverage == Coverage::Masked) draw.alphaCutoff = surface.alphaCutoff;
   if (draw.coverage == Coverage::Opaque) draw.alphaCutoff = 0;
   draw.stippled = shadow && glass;
@@ -175,8 +165,8 @@ void Sweep::addDraw(SweepKind kind, const PosedDraw& posed) {
   if (kind == SweepKind::Backdrop && glass) return addFarWall(draw);
   if (source.geometry->shape == Shape::Lines) widenLines(draw);
   if (source.geometry->shape == Shape::Points) sizePoints(draw);
-  if (!shadow && mode.outlined && triangles && source.geometry->hasNormals && surface.outlineWidth > 0 &&
-      draw.keepFront)
+  if (!shadow && kind != SweepKind::OverTraced && mode.outlined && triangles && source.geometry->hasNormals &&
+      surface.outlineWidth > 0 && draw.keepFront)
     addOutline(draw);
   draws_.push_back(draw);
 }

@@ -9,12 +9,11 @@ namespace meshkiln::render {
 
 enum class SweepKind : uint8_t {
   Color,
-  Backdrop,  ///< What glass shows: everything but the near side of glass.
+  Backdrop,    ///< What glass shows: everything but the near side of glass.
+  OverTraced,  ///< Points, lines and wireframes, unlit. Triangles only hide them.
   Shadow,
   LampShadow,  ///< Without glass and what glows, which a lamp tends to be made of.
 };
-
-Coverage coverageOf(const Draw& draw);
 
 /// Whether the draw's shader looks through it at the backdrop.
 bool isGlass(const Draw& draw);

@@ -8,6 +8,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "renderer/light/sky_filter.hpp"
@@ -16,6 +17,28 @@ namespace meshkiln::render {
 namespace {
 
 constexpr int kCubeSide = 256;
+
+/// atan2(y, x) over two pi, within 2e-6, by Abramowitz and Stegun's 4.4.47. It is several times as fast.
+float turnsOf(float y, float x) {
+  const float wide = std::fabs(x), tall = std::fabs(y), ratio = std::min(wide, tall) / (std::max(wide, tall) + 1e-30f),
+              square = ratio * ratio;
+  float turns =
+      ratio *
+      (0.9998660f + square * (-0.3302995f + square * (0.1801410f + square * (-0.0851330f + square * 0.0208351f)))) /
+      (2 * g3::kPi);
+  if (tall > wide) turns = 0.25f - turns;
+  return std::copysign(x < 0 ? 0.5f - turns : turns, y);
+}
+
+uint32_t packSkyTexel(g3::vec3f color) {
+  constexpr int kFloatBias = 127, kMantissaBits = 9;
+  const int exponent =
+      (std::bit_cast<int32_t>(std::max({color.x, color.y, color.z, 1e-30f}) * 1.001f) >> 23) - (kFloatBias - 1);
+  const int stored = std::clamp(exponent - kMantissaBits + kSkyExponentBias, 0, 31);
+  const auto step = std::bit_cast<float>((kFloatBias + kSkyExponentBias - stored) << 23);
+  const auto mantissa = [&](float value) { return static_cast<uint32_t>(std::lrintf(std::min(value * step, 511.0f))); };
+  return mantissa(color.x) | mantissa(color.y) << 9 | mantissa(color.z) << 18 | static_cast<uint32_t>(stored) << 27;
+}
 
 class Panorama {
  public:
@@ -28,10 +51,25 @@ class Panorama {
     while (height_ > 2 * kCubeSide) halve(1, 2);
   }
 
+  MipChain packed(float scale) const {
+    MipChain chain;
+    chain.addLevel(width_, height_);
+    chain.allocate();
+    for (int y = -1; y <= height_; ++y)
+      for (int x = -1; x <= width_; ++x) chain.row(0, y)[x] = packSkyTexel(at(x, y) * (1 / scale));
+    return chain;
+  }
+
+  float brightest() const {
+    float most = 0;
+    for (const g3::vec3f texel : texels_) most = std::max({most, texel.x, texel.y, texel.z});
+    return most;
+  }
+
   /// From 0 to 1, across and down.
   static g3::vec2f placeOf(g3::vec3f direction) {
-    return {0.5f + std::atan2(direction.z, direction.x) / (2 * g3::kPi),
-            std::acos(std::clamp(direction.y, -1.0f, 1.0f)) / g3::kPi};
+    const float aside = std::sqrt(direction.x * direction.x + direction.z * direction.z);
+    return {0.5f + turnsOf(direction.z, direction.x), 2 * turnsOf(aside, direction.y)};
   }
 
   g3::vec3f sample(g3::vec2f place) const {
@@ -137,15 +175,6 @@ g3::vec3f directionOfTexel(int x, int y, int side) {
   return g3::normalize(g3::vec3f{std::copysign(1 - std::fabs(v), u), height, std::copysign(1 - std::fabs(u), v)});
 }
 
-uint32_t packSkyTexel(g3::vec3f color) {
-  int exponent = 0;
-  std::frexp(std::max({color.x, color.y, color.z, 1e-30f}) * 1.001f, &exponent);
-  const int stored = std::clamp(exponent - 9 + kSkyExponentBias, 0, 31);
-  const float step = std::ldexp(1.0f, kSkyExponentBias - stored);
-  const auto mantissa = [&](float value) { return static_cast<uint32_t>(std::lrintf(std::min(value * step, 511.0f))); };
-  return mantissa(color.x) | mantissa(color.y) << 9 | mantissa(color.z) << 18 | static_cast<uint32_t>(stored) << 27;
-}
-
 /// Past an edge of an octahedral map lies the same edge, reversed.
 void foldBorder(MipChain& chain, int level) {
   const int side = chain.widths[level];
@@ -199,23 +228,31 @@ void findKeyLight(std::span<const SkyPatch> sky, Environment& environment) {
 
 }  // namespace
 
-Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int height) {
+MipChain makeIrradianceMap(std::span<const SkyPatch> sky, float scale) {
+  // At a roughness of 1, GGX's lobe is the cosine.
+  return makeSkyChain({64}, scale, [&](int, std::span<const g3::vec3f> row, g3::vec3f* out) {
+    convolveSky(sky, SkyLobe::Ggx, 1, row, out);
+  });
+}
+
+Environment makeEnvironment(std::span<const g3::vec3f> texels, int width, int height, EnvironmentUse use) {
+  constexpr int kSharpSide = 512;
+  constexpr float kBrightestTexel = 60000;
   const Panorama panorama(texels, width, height);
+  Environment environment;
+  environment.scale = std::max(1.0f, panorama.brightest() / kBrightestTexel);
+  using Directions = std::span<const g3::vec3f>;
+  environment.panorama = panorama.packed(environment.scale);
+  if (use == EnvironmentUse::TracedOnly) return environment;
   const CubeLevel finest = CubeLevel::of(panorama, 32), second = finest.halved();
   const std::span<const SkyPatch> fine = finest.patches(), coarse = second.patches();
   std::vector<SkyPatch> pyramid;
   CubeLevel coarser = second;
   for (int level = kFinestSkyLevel; level <= kCoarsestSkyLevel; ++level, coarser = coarser.halved())
     coarser.appendBlurred(pyramid);
-  Environment environment;
-  constexpr float kBrightestTexel = 60000;
-  for (const SkyPatch& patch : fine)
-    environment.scale = std::max(environment.scale, brightnessOf(patch.flux) / patch.solidAngle / kBrightestTexel);
-
-  using Directions = std::span<const g3::vec3f>;
   const auto roughnessOf = [](int level) { return static_cast<float>(level) / (Environment::kRoughnessLevels - 1); };
   environment.specular =
-      makeSkyChain({512, 128, 48, 32, 32}, environment.scale, [&](int level, Directions row, g3::vec3f* out) {
+      makeSkyChain({kSharpSide, 128, 48, 32, 32}, environment.scale, [&](int level, Directions row, g3::vec3f* out) {
         if (level == 0)
           std::ranges::transform(row, out,
                                  [&](g3::vec3f direction) { return panorama.sample(Panorama::placeOf(direction)); });

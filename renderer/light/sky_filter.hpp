@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "meshkiln/math.hpp"
+#include "meshkiln/renderer/material.hpp"
 
 namespace meshkiln::render {
 
@@ -25,5 +25,8 @@ enum class SkyLobe : uint8_t { Ggx, Sheen, GgxByLevel, CosineByLevel };
 /// Their number is a multiple of kMaxLanes.
 void convolveSky(std::span<const SkyPatch> sky, SkyLobe lobe, float roughness, std::span<const g3::vec3f> directions,
                  g3::vec3f* radiance);
+
+/// An octahedral map of the exact irradiance over pi, divided by `scale`.
+MipChain makeIrradianceMap(std::span<const SkyPatch> sky, float scale);
 
 }  // namespace meshkiln::render

@@ -88,6 +88,15 @@ class Surroundings {
     return gray(mulAdd(boxes, lobe.brightness, mulAdd(room * panel, lobe.panelContrast, room)));
   }
 
+  /// The radiance in one direction.
+  HWY_INLINE Vec3 sharp(const Vec3& direction) const {
+    if (environment_ == nullptr) return specular(direction, lobe(splat(0.0f)), splat(1.0f));
+    Vec3 radiance;
+    sampleSky(environment_->panorama, environment_->scale,
+              panoramaPlace(transformDirection(frame_.skyFromView, direction)), splat(0.0f), radiance);
+    return radiance;
+  }
+
   /// The mean radiance over a sheen lobe, which is too wide for the studio's shapes to show.
   HWY_INLINE Vec3 sheen(const Vec3& normal, const Vec3& reflection, Float roughness, Float key) const {
     if (environment_ == nullptr) return diffuse(normal, key);
@@ -101,7 +110,8 @@ class Surroundings {
 
   HWY_INLINE Vec3 lookUp(const MipChain& chain, const Vec3& direction, Float lod) const {
     Vec3 radiance;
-    sampleSky(chain, environment_->scale, transformDirection(frame_.skyFromView, direction), lod, radiance);
+    sampleSky(chain, environment_->scale, octahedralPlace(transformDirection(frame_.skyFromView, direction)), lod,
+              radiance);
     return radiance;
   }
 

@@ -15,6 +15,7 @@
 #include "renderer/film/packed_color-inl.hpp"
 #include "renderer/film/tone_map-inl.hpp"
 #include "renderer/material/strip-inl.hpp"
+#include "renderer/scene/srgb.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -103,10 +104,9 @@ MESHKILN_OUT_OF_LINE void addOverlays(const ShaderUniforms& uniforms, const Frag
     color = {mix(color.xyz, gray(0.06f), ink), mix(color.w, splat(1.0f), ink)};
   }
   if (const std::optional<Fog>& fog = uniforms.frame.fog) {
-    const Float amount = saturate((fragments.depth() - fog->start) * (1 / std::max(fog->end - fog->start, 1e-20f)));
-    const Float opacity = color.w * (static_cast<float>(fog->color.a) / 255);
-    const Vec3 haze = splat(g3::vec3f{float(fog->color.r), float(fog->color.g), float(fog->color.b)} / 255);
-    color = {mix(color.xyz, haze * opacity, amount), mix(color.w, opacity, amount)};
+    const bool linear = uniforms.frame.linear && shadingModes()[draw.style.mode].lit;
+    color = throughFog(*fog, linear ? linearOfSrgb(unitColorOf(fog->color)) : unitColorOf(fog->color),
+                       fragments.depth(), color);
   }
 }
 

@@ -49,6 +49,13 @@ struct AlphaTestShader {
   }
 };
 
+struct HoldoutShader {
+  const ShaderUniforms& uniforms;
+
+  uint32_t needs() const { return 0; }
+  HWY_INLINE Vec4 operator()(const Fragments&) const { return {gray(0), splat(0.0f)}; }
+};
+
 struct OutlineShader {
   const ShaderUniforms& uniforms;
 
@@ -86,6 +93,7 @@ void shadeAlphaTest(const FrameUniforms& frame, Batch& batch) {
 void shadeOutline(const FrameUniforms& frame, Batch& batch) { runShader<OutlineShader>(frame, batch); }
 void shadeGround(const FrameUniforms& frame, Batch& batch) { runShader<GroundShader>(frame, batch); }
 
+void shadeHoldout(const FrameUniforms& frame, Batch& batch) { runShader<HoldoutShader>(frame, batch); }
 void shadePlanes(const FrameUniforms& frame, Batch& batch) { writePlanes(frame, batch); }
 
 void shadeSky(const FrameUniforms& frame, int x, int y, Batch& batch) {
@@ -93,7 +101,7 @@ void shadeSky(const FrameUniforms& frame, int x, int y, Batch& batch) {
   for (int first = 0; first < kTileSide; first += kLanes) {
     const Float across = toFloat(laneIndex() + splat(x + first)) + 0.5f;
     const Vec3 direction = towardsEye(frame.viewport, across, splat(static_cast<float>(y) + 0.5f)) * -1.0f;
-    const Vec3 radiance = surroundings.specular(direction, surroundings.lobe(splat(0.0f)), splat(1.0f));
+    const Vec3 radiance = surroundings.sharp(direction);
     const Vec4 color{develop(frame, radiance), splat(1.0f)};
     if (frame.linear)
       storeLight(color, batch.light + first);
@@ -112,6 +120,7 @@ HWY_EXPORT(shaderOf);
 HWY_EXPORT(shadeAlphaTest);
 HWY_EXPORT(shadeOutline);
 HWY_EXPORT(shadeGround);
+HWY_EXPORT(shadeHoldout);
 HWY_EXPORT(shadePlanes);
 HWY_EXPORT(shadeSky);
 
@@ -119,6 +128,7 @@ ShadeFunction shaderOf(int mode) { return HWY_DYNAMIC_DISPATCH(shaderOf)(mode); 
 void shadeAlphaTest(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeAlphaTest)(frame, batch); }
 void shadeOutline(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeOutline)(frame, batch); }
 void shadeGround(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeGround)(frame, batch); }
+void shadeHoldout(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadeHoldout)(frame, batch); }
 void shadePlanes(const FrameUniforms& frame, Batch& batch) { HWY_DYNAMIC_DISPATCH(shadePlanes)(frame, batch); }
 void shadeSky(const FrameUniforms& frame, int x, int y, Batch& batch) {
   HWY_DYNAMIC_DISPATCH(shadeSky)(frame, x, y, batch);

@@ -14,6 +14,9 @@ void shadeAlphaTest(const FrameUniforms& frame, Batch& batch);
 void shadeOutline(const FrameUniforms& frame, Batch& batch);
 void shadeGround(const FrameUniforms& frame, Batch& batch);
 
+/// Transparent, but for a wireframe.
+void shadeHoldout(const FrameUniforms& frame, Batch& batch);
+
 /// Writes the planes of geometry that FrameUniforms::film has. A fragment must be the only one of its pixel.
 void shadePlanes(const FrameUniforms& frame, Batch& batch);
 

@@ -16,6 +16,12 @@ struct Fragment {
   static constexpr uint32_t slot(uint32_t fragment) { return fragment >> kSlotShift; }
 };
 
+/// Where a ray met a triangle. It stands in for a fragment's place on the screen.
+struct RayHit {
+  g3::vec4f weights;  ///< Barycentric, of corners 1 and 2, then the width of the ray's cone in metres.
+  g3::vec4f direction;
+};
+
 /// Fragments of one draw in one tile, ordered by slot. Every slot has at least one, so the lanes of a vector of
 /// fragments find their triangles within one vector of slots.
 struct Batch {
@@ -27,6 +33,7 @@ struct Batch {
   int tileX = 0, tileY = 0;  ///< In pixels.
   int triangleCount = 0;
   int fragmentCount = 0;
+  const RayHit* rayHits = nullptr;    ///< From the tracer: one for each slot, which has one fragment, at pixel 0.
   uint32_t triangles[kMaxTriangles];  ///< For each slot, the triangle's index in its geometry.
   alignas(64) uint32_t fragments[kCapacity];
   alignas(64) PackedColor colors[kCapacity];  ///< The shader's result.

@@ -14,6 +14,16 @@ using ShadeFunction = void (*)(const FrameUniforms& frame, Batch& batch);
 
 enum class Coverage : uint8_t { Opaque, Masked, Blended, Absent };
 
+inline Coverage coverageOf(const Draw& draw) {
+  const g3::Appearance& surface = draw.material->appearance;
+  const Texture* texture = draw.material->map(g3::MapRole::BaseColor).texture.get();
+  const bool solid =
+      surface.baseColor.a >= 1 && !draw.geometry->translucentColors && (texture == nullptr || texture->opaque);
+  if (draw.material->additive || (surface.alphaMode == g3::AlphaMode::Blend && !solid)) return Coverage::Blended;
+  if (surface.alphaMode == g3::AlphaMode::Mask && !(solid && surface.alphaCutoff <= 1)) return Coverage::Masked;
+  return Coverage::Opaque;
+}
+
 /// A posed draw as one sweep sees it.
 struct SweepDraw : PosedDraw {
   g3::mat4f viewFromLocal;

@@ -68,7 +68,11 @@ class TriangleLoader {
     const Vec3 origin = transformPoint(draw_.viewFromLocal, local.first.xyz);
     const Vec3 edge1 = exactDirection(local.to1.xyz), edge2 = exactDirection(local.to2.xyz);
     put(TriangleTable::kPosition, origin, edge1, edge2);
-    putWeights(viewport, batch, origin, edge1, edge2);
+    Vec3 sight = viewport.orthographic ? splat(g3::vec3f{0, 0, -1}) : origin;
+    if (batch.rayHits != nullptr)
+      putRayWeights(batch, edge1, edge2, sight);
+    else
+      putWeights(viewport, batch, origin, edge1, edge2);
     if ((needs & Needs::kColor) != 0)
       put(TriangleTable::kColor, draw_.colors != nullptr ? corners(draw_.colors) : pointColors(geometry));
     if ((needs & Needs::kSecondUv) != 0) {
@@ -85,7 +89,7 @@ class TriangleLoader {
 
     // A back face takes the opposite of its whole tangent frame.
     const Vec3 winding = cross(edge1, edge2);
-    const Float towardsEye = viewport.orthographic ? winding.z : hn::Neg(dot(winding, origin));
+    const Float towardsEye = hn::Neg(dot(winding, sight));
     const Vec3 face = winding * hn::CopySign(splat(1.0f), towardsEye);
     Float side = splat(1.0f);
     if (draw_.keepBack && geometry.shape == Shape::Triangles)
@@ -162,6 +166,19 @@ class TriangleLoader {
     put(TriangleTable::kWeight1, weight1.x, weight1.y, weight1.z);
     put(TriangleTable::kWeight2, weight2.x, weight2.y, weight2.z);
     put(TriangleTable::kDivisor, divisor.x, divisor.y, divisor.z);
+  }
+
+  /// Planes that give a hit's weights at pixel 0, and change by the cone's width for a pixel. `sight` gets the rays.
+  HWY_INLINE void putRayWeights(const Batch& batch, const Vec3& edge1, const Vec3& edge2, Vec3& sight) {
+    const auto hit = [&](int lane) { return &batch.rayHits[std::min(firstSlot_ + lane, batch.triangleCount - 1)]; };
+    const Vec3 weights = loadFours([&](int lane) MESHKILN_INLINE { return &hit(lane)->weights.x; }).xyz,
+               area = cross(edge1, edge2);
+    sight = loadFours([&](int lane) MESHKILN_INLINE { return &hit(lane)->direction.x; }).xyz;
+    const Float length2 = dot(edge1, edge1) + 1e-30f, along = weights.z / hn::Sqrt(length2), zero = splat(0.0f);
+    const Float across = along * length2 / hn::Sqrt(dot(area, area) + 1e-37f);
+    put(TriangleTable::kWeight1, along, hn::Neg(across) * dot(edge1, edge2) / length2, weights.x);
+    put(TriangleTable::kWeight2, zero, across, weights.y);
+    put(TriangleTable::kDivisor, zero, zero, splat(1.0f));
   }
 
   /// The geometry's tangents, or else the direction in which the normal map's u grows across each triangle.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cassert>
 #include <numeric>
@@ -140,6 +141,8 @@ void finishGeometry(Geometry& geometry) {
     geometry.indices = Buffer<uint32_t>();
     geometry.pointSpacing = closingSpacing(geometry.positions);
   }
+  static std::atomic<uint64_t> finished = 0;
+  geometry.serial = ++finished;
   geometry.closed = !points && isClosed(geometry);
   geometry.bounds = {};
   for (const g3::vec4f& position : geometry.positions)

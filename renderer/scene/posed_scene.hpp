@@ -6,6 +6,9 @@
 
 namespace meshkiln::render {
 
+constexpr g3::vec3f xyzOf(const g3::vec4f& v) { return {v.x, v.y, v.z}; }
+constexpr g3::vec4f withW(g3::vec3f v, float w) { return {v.x, v.y, v.z, w}; }
+
 /// A draw whose vertices are posed.
 struct PosedDraw {
   const Draw* source = nullptr;

@@ -218,14 +218,25 @@ HWY_INLINE Vec4 sampleTexture(const Texture& texture, const g3::Sampling& sampli
   return value;
 }
 
-/// A trilinear lookup in an octahedral map of shared-exponent texels. `direction` need not have unit length.
-MESHKILN_OUT_OF_LINE void sampleSky(const MipChain& chain, float scale, const Vec3& direction, Float lod,
-                                    Vec3& result) {
+/// Where a direction lies in an octahedral map, from 0 to 1 in x and y. z is its distance to the octahedron, over its
+/// length.
+HWY_INLINE Vec3 octahedralPlace(const Vec3& direction) {
   const Float toOctahedron = 0.5f / (hn::Abs(direction.x) + hn::Abs(direction.y) + hn::Abs(direction.z) + 1e-30f);
   const Float x = direction.x * toOctahedron, z = direction.z * toOctahedron;
   const FloatMask below = direction.y < splat(0.0f);
-  const Float u = hn::IfThenElse(below, hn::CopySign(0.5f - hn::Abs(z), x), x) + 0.5f;
-  const Float v = hn::IfThenElse(below, hn::CopySign(0.5f - hn::Abs(x), z), z) + 0.5f;
+  return {hn::IfThenElse(below, hn::CopySign(0.5f - hn::Abs(z), x), x) + 0.5f,
+          hn::IfThenElse(below, hn::CopySign(0.5f - hn::Abs(x), z), z) + 0.5f, toOctahedron * 2.0f};
+}
+
+/// Where a direction lies in an equirectangular map, from 0 to 1 in x and y.
+HWY_INLINE Vec3 panoramaPlace(const Vec3& direction) {
+  const Float aside = hn::Sqrt(mulAdd(direction.x, direction.x, square(direction.z)));
+  return {turnsOf(direction.z, direction.x) + 0.5f, turnsOf(aside, direction.y) * 2.0f, splat(0.0f)};
+}
+
+/// A trilinear lookup in a map of shared-exponent texels.
+MESHKILN_OUT_OF_LINE void sampleSky(const MipChain& chain, float scale, const Vec3& place, Float lod, Vec3& result) {
+  const Float u = place.x, v = place.y;
   Vec3 sum = gray(0);
   filterChain(chain, confine(lod, static_cast<float>(chain.levelCount - 1)), confine(u, 1), confine(v, 1),
               [&](Int texels, Float weight) MESHKILN_INLINE {

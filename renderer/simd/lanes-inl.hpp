@@ -152,6 +152,15 @@ HWY_INLINE Float cosineOfTurns(Float turns) {
   return angle * polynomial(square(angle), kCoefficients);
 }
 
+/// atan2(y, x) over two pi, within 2e-6, by Abramowitz and Stegun's 4.4.47.
+HWY_INLINE Float turnsOf(Float y, Float x) {
+  constexpr float kCoefficients[] = {0.9998660f, -0.3302995f, 0.1801410f, -0.0851330f, 0.0208351f};
+  const Float wide = hn::Abs(x), tall = hn::Abs(y), ratio = hn::Min(wide, tall) / (hn::Max(wide, tall) + 1e-30f);
+  Float turns = ratio * polynomial(square(ratio), kCoefficients) * (0.5f / g3::kPi);
+  turns = hn::IfThenElse(tall > wide, 0.25f - turns, turns);
+  return hn::CopySign(hn::IfThenElse(x < splat(0.0f), 0.5f - turns, turns), y);
+}
+
 /// Both directions are within a twentieth of an 8-bit step of the sRGB curve, from 0 to 1.
 HWY_INLINE Float linearFromSrgb(Float encoded) {
   constexpr float kCoefficients[] = {0.00091684757f, 0.032746756f, 0.51937806f,

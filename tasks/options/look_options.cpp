@@ -68,6 +68,7 @@ Options drawingOptions(LookSettings& look) {
 Options lightingOptions(LookSettings& look) {
   using render::Studio;
   using render::ToneMap;
+  using render::Trace;
   render::Settings& frame = look.frame;
   return {
       pathOption("environment", "FILE", "Light with this .hdr or .exr panorama, not the built-in studio",
@@ -84,6 +85,8 @@ Options lightingOptions(LookSettings& look) {
       choiceOption<bool>("lights", "What the lighting is fixed to (default: camera; world with --environment)",
                          look.lightsFollowCamera, {{"camera", true}, {"world", false}}),
       switchOption("shadows", "Soft shadows from the main light and the model's lamps (default: on)", frame.shadows),
+      choiceOption<Trace>("trace", "Follow rays for true shadows, bounced light, mirrors and glass (default: off)",
+                          frame.trace, {{"off", Trace::Off}, {"fast", Trace::Fast}, {"fine", Trace::Fine}}),
       flagOption("ground", "Catch the shadow on an unseen floor", frame.ground),
       flagOption("ambient-occlusion", "Darken creases and contacts", frame.ambientOcclusion),
       choiceOption<ToneMap>("tone-map", "From light to colour (default: neutral)", frame.toneMap,

@@ -65,6 +65,8 @@ struct Geometry {
   std::vector<MorphOffsets> morphs;
   Box bounds;  ///< Before morphs and skinning.
 
+  uint64_t serial =
+      0;  ///< Differs between any two that finishGeometry() has completed, so that work on one can be kept.
   float pointSpacing = 0;  ///< The side of squares that close the surface of a cloud, or 0 for a few points.
 
   size_t triangleCount() const { return indices.size() / 3; }

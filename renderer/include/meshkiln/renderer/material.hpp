@@ -24,6 +24,9 @@ struct MipChain {
   void addLevel(int width, int height);
   void allocate();
   uint32_t* row(int level, int y) { return texels.data() + origins[level] + ptrdiff_t{y} * (widths[level] + 2); }
+  const uint32_t* row(int level, int y) const {
+    return texels.data() + origins[level] + ptrdiff_t{y} * (widths[level] + 2);
+  }
 };
 
 struct Texture {

@@ -31,6 +31,9 @@ enum class Studio : uint8_t {
   Overhead,  ///< A wide light from above, and an even fill from both sides.
 };
 
+/// How many rays follow the light. With any, triangles are drawn by their materials whatever their shading mode.
+enum class Trace : uint8_t { Off, Fast, Fine };
+
 struct Background {
   Rgba8 top{0, 0, 0, 0};  ///< The colour runs evenly from the top row to the bottom row.
   Rgba8 bottom{0, 0, 0, 0};
@@ -56,6 +59,7 @@ struct Settings {
   bool lightsFollowCamera = true;  ///< Whether the studio or environment turns with the camera.
   float lightTurn = 0;             ///< Of the studio or environment, in radians about +Y.
   bool tameLamps = false;          ///< Dims the list's lights together, if they would burn the picture out.
+  Trace trace = Trace::Off;
   bool shadows = true;
   bool ambientOcclusion = false;
   bool ground = false;  ///< An unseen floor under `bounds` that catches shadows.
@@ -101,6 +105,9 @@ class Renderer {
   struct Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
+
+/// Loads the library that tracing needs, as the first traced frame would. Throws std::runtime_error if it is missing.
+void loadTracer();
 
 /// Names of the instruction sets that this processor can run and that are not capped, best first.
 std::vector<std::string> supportedInstructionSets();
