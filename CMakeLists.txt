@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(meshkiln VERSION 1.0.0 DESCRIPTION "Asset pipeline and batch renderer for machines with no GPU" LANGUAGES CXX)
+project(meshkiln VERSION 2.0.0 DESCRIPTION "Asset pipeline and batch renderer for machines with no GPU" LANGUAGES CXX)
 
 option(MESHKILN_TESTS "Build the tests and samples" ON)
 option(MESHKILN_UNITY "Compile each source folder as one unit, which is several times faster" ON)
@@ -7,6 +7,13 @@ option(MESHKILN_PCH "Precompile the heaviest library headers, which clang-tidy t
 option(MESHKILN_WERROR "Turn on compiler warnings, as errors" OFF)
 option(MESHKILN_QUICK "For editing: optimise only the renderer, and leave out SSE4 and AVX-512" OFF)
 set(MESHKILN_SANITIZE "" CACHE STRING "Value for -fsanitize=")
+
+if(MESHKILN_SANITIZE OR MESHKILN_QUICK)
+  set(library_default OFF)
+else()
+  set(library_default ON)
+endif()
+option(MESHKILN_LIBRARY "Build the shared library and the Python module" ${library_default})
 
 include(GNUInstallDirs)
 include(cmake/meshkiln_add_model.cmake)
@@ -17,6 +24,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
+add_custom_target(meshkiln_helpers)  # The programs and modules that are started or loaded when they are needed.
 include(cmake/libraries.cmake)
 add_subdirectory(base)
 add_subdirectory(pipeline)
@@ -24,6 +32,9 @@ add_subdirectory(renderer)
 add_subdirectory(staging)
 add_subdirectory(tasks)
 add_subdirectory(cli)
+if(MESHKILN_LIBRARY)
+  add_subdirectory(python)
+endif()
 include(cmake/install.cmake)
 include(cmake/package.cmake)
 

@@ -13,7 +13,7 @@ set_target_properties(meshkiln PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_definitions(meshkiln PRIVATE MESHKILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(meshkiln PRIVATE meshkiln_tasks CLI11::CLI11)
 meshkiln_use_libraries(meshkiln STATIC)
-add_dependencies(meshkiln meshkiln-assimp)
+add_dependencies(meshkiln meshkiln_helpers)
 
 # Called by this name, the program runs the subcommand of that name.
 add_custom_command(TARGET meshkiln POST_BUILD

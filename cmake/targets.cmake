@@ -12,6 +12,11 @@ function(meshkiln_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # Contraction into FMA would make pixels and emitted bytes depend on the compiler and the processor.
   target_compile_options(${target} PRIVATE -ffp-contract=off)
+  if(MESHKILN_LIBRARY)
+    # Nothing of ours is replaced at run time, so calls stay direct.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
   if(MESHKILN_WERROR)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Werror)
   endif()

@@ -24,6 +24,14 @@ Diagnostic pictureWarning(std::string code, std::string message, std::string rem
 
 }  // namespace
 
+bool VariantShots::showAnything(const std::function<bool()>& giveUp) const {
+  Canvas probe;
+  for (const Shot& shot : shots)
+    for (int frame = 0; frame < shot.frameCount() && !(giveUp && giveUp()); ++frame)
+      if (shot.draw(frame, probe).anyVisible) return true;
+  return false;
+}
+
 PrepareSettings prepareSettingsOf(const ViewSettings& view) {
   return {view.variants.empty() ? view.appearance.variant : view.variants.front(), view.appearance.color};
 }

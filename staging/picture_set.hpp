@@ -16,6 +16,9 @@ struct VariantShots {
   std::vector<std::shared_ptr<const Stage>> stages;  ///< For each clip.
   std::vector<Shot> shots;                           ///< For each clip, each view.
 
+  /// Draws frames until one covers a pixel, or `giveUp` returns true.
+  bool showAnything(const std::function<bool()>& giveUp = {}) const;
+
   const Shot& of(const PictureKey& key) const { return shots[key.clip * (shots.size() / stages.size()) + key.view]; }
 };
 

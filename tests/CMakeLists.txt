@@ -19,7 +19,7 @@ meshkiln_configure(meshkiln_tests)
 meshkiln_precompile(meshkiln_tests <gmock/gmock.h>)
 meshkiln_add_folders(meshkiln_tests ${test_folders})
 target_compile_options(meshkiln_tests PRIVATE -O0)
-target_link_libraries(meshkiln_tests PRIVATE meshkiln_test_support)
+target_link_libraries(meshkiln_tests PRIVATE meshkiln_test_support meshkiln_api)
 meshkiln_use_libraries(meshkiln_tests STATIC)
 add_dependencies(meshkiln_tests meshkiln spin_windmill)
 
@@ -28,6 +28,18 @@ meshkiln_add_model(fresh_shapogfx MODEL fixtures/version1/frozen.mkb OPTIONS --t
 target_link_libraries(meshkiln_tests PRIVATE fresh fresh_shapogfx meshkiln::shapogfx)
 
 gtest_discover_tests(meshkiln_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+if(MESHKILN_LIBRARY)
+  add_executable(use_actor install/use_actor.cpp)
+  target_compile_options(use_actor PRIVATE -O0)
+  target_link_libraries(use_actor PRIVATE meshkiln::batch)
+  add_test(NAME Builds.TheActorRecipe COMMAND use_actor)
+endif()
+if(TARGET meshkiln_python)
+  add_test(NAME Builds.ThePythonModule
+           COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/python/module_test.py $<TARGET_FILE:meshkiln>)
+  set_tests_properties(Builds.ThePythonModule PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
 
 if(MESHKILN_FUZZ)
   add_subdirectory(fuzz)

@@ -166,6 +166,14 @@ Document importModel(const std::filesystem::path& path, const ImportSettings& se
   return std::move(*document);
 }
 
+Document importModel(Bytes file, const std::filesystem::path& name, const ImportSettings& settings, const DiagnosticSink& warn) {
+  ImportContext context(name, settings, {});
+  std::optional<Document> document = runImport(file, context);
+  if (!document) throw Error(Fault::Asset, toDiagnostic(*context.findings.firstRefusal(), name.string()));
+  warnOfRepairs(context, warn);
+  return std::move(*document);
+}
+
 bool isModelFile(const std::filesystem::path& path) { return formatOf(path) != nullptr; }
 
 }  // namespace meshkiln

@@ -34,6 +34,9 @@ struct ImportSettings {
 /// Every image that a material uses has pixels; the others are only measured.
 Document importModel(const std::filesystem::path& path, const ImportSettings& settings, const DiagnosticSink& warn);
 
+/// As above, for a model in memory. `name` gives its format and the folder of its side files, and need not exist.
+Document importModel(std::span<const uint8_t> file, const std::filesystem::path& name, const ImportSettings& settings, const DiagnosticSink& warn);
+
 /// Whether a search of a folder should take this file, judged by its extension in any letter case.
 bool isModelFile(const std::filesystem::path& path);
 

@@ -26,10 +26,7 @@ struct FrameInFlight {
 
 /// A blank picture may be written once any picture of its variant is known to show something.
 void requireSomePixel(const PumpJob& job, std::atomic<bool>& seen, const std::atomic<bool>& stop) {
-  Canvas probe;
-  for (const Shot& shot : job.shots.shots)
-    for (int frame = 0; frame < shot.frameCount() && !seen && !stop; ++frame)
-      if (shot.draw(frame, probe).anyVisible) seen = true;
+  if (job.shots.showAnything([&] { return seen || stop; })) seen = true;
   if (!seen && !stop) throw job.shots.shots.front().explainBlank();
 }
 

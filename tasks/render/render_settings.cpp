@@ -8,9 +8,8 @@ namespace {
 
 bool asksForMotion(const RenderSettings& settings) {
   const TimingSettings& timing = settings.pictures.view.timing;
-  if (timing.framesPerClip || timing.start || timing.end) return true;
-  if (timing.turntable) return false;
-  if (timing.frames) return *timing.frames > 1;
+  if (asksForFrames(timing)) return true;
+  if (timing.turntable || timing.frames) return false;
   const FrameFormat format = settings.pictures.passes.front().format.value_or(mainFormatOf(settings));
   return isVideo(format) || (!settings.import.motions.empty() && !isStill(format)) ||
          settings.output.native().find("{frame") != std::string::npos;
@@ -24,6 +23,14 @@ void resolveCameras(PictureSettings& settings, const DiagnosticSink& warn) {
   const TimingSettings& timing = settings.view.timing;
   if (timing.end && *timing.end <= timing.start.value_or(0)) throw callError("--end must lie after --start");
   if (!settings.cameraFile.empty()) readCameraFile(settings, warn);
+}
+
+bool leavesClipOpen(const ViewSettings& view) {
+  return !view.appearance.pose.time && !view.appearance.pose.animation && view.clips.empty();
+}
+
+bool asksForFrames(const TimingSettings& timing) {
+  return timing.framesPerClip || timing.start || timing.end || (!timing.turntable && timing.frames > 1);
 }
 
 bool isSequence(const ViewSettings& view) {
@@ -40,8 +47,7 @@ RenderSettings resolveSettings(RenderSettings asked, const DiagnosticSink& warn)
   limitTextures(asked.pictures.passes, asked.import);
 
   ViewSettings& view = asked.pictures.view;
-  const PoseSettings& pose = view.appearance.pose;
-  const bool unchosen = !pose.time && !pose.animation && view.clips.empty();
+  const bool unchosen = leavesClipOpen(view);
   view.timing.playsUnasked = unchosen && (asked.world || asksForMotion(asked));
   if (unchosen && !view.timing.playsUnasked && !asked.import.motions.empty())
     warn({.severity = Severity::Warning,

@@ -40,6 +40,12 @@ struct RenderSettings {
 /// Reads the camera file, if there is one, into the views. Throws a Fault::Call for settings that cannot be met.
 void resolveCameras(PictureSettings& settings, const DiagnosticSink& warn);
 
+/// Whether the settings name neither a clip nor a time.
+bool leavesClipOpen(const ViewSettings& view);
+
+/// Whether the timing alone asks for more than a still, and not just for a turn.
+bool asksForFrames(const TimingSettings& timing);
+
 /// Whether each shot has numbered frames, rather than one still.
 bool isSequence(const ViewSettings& view);
 

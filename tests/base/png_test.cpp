@@ -17,8 +17,8 @@ TEST(Png, PillowReadsBackEveryPixel) {
     image.resize(width, height);
     // Noise, which does not compress, then strips that repeat.
     for (size_t i = 0; i < image.pixels.size(); ++i)
-      image.pixels[i] = i < image.pixels.size() / 3 ? std::bit_cast<render::Rgba8>(static_cast<uint32_t>(random()))
-                                                    : render::Rgba8{1, 2, 3, 4};
+      image.pixels[i] =
+          i < image.pixels.size() / 3 ? std::bit_cast<Rgba8>(static_cast<uint32_t>(random())) : Rgba8{1, 2, 3, 4};
     const RunResult read = runProgram({"/usr/bin/python3", "-c",
                                        "import sys; from PIL import Image; Image.open(sys.argv[1]).verify(); "
                                        "sys.stdout.buffer.write(Image.open(sys.argv[1]).tobytes())",

@@ -48,7 +48,7 @@ class CommandTest : public testing::Test {
     return result.out;
   }
 
-  render::Image image(const fs::path& name) const { return loadImage(dir / name); }
+  Plane<Rgba8> image(const fs::path& name) const { return loadImage(dir / name); }
   nlohmann::json json(const fs::path& name) const { return nlohmann::json::parse(readFile(dir / name)); }
 
   /// A hash of each file below the folder, manifests aside.
@@ -73,7 +73,7 @@ class SquareTest : public CommandTest {
 struct Covered {
   int left = INT_MAX, top = INT_MAX, right = -1, bottom = -1;
 
-  Covered& add(const render::Image& image) {
+  Covered& add(const Plane<Rgba8>& image) {
     for (int y = 0; y < image.height; ++y)
       for (int x = 0; x < image.width; ++x)
         if (image.at(x, y).a > 0)

@@ -136,7 +136,7 @@ TEST_F(Folder, TheAtlasSaysWhereEachSpriteIs) {
   succeed(render + "-o out/ && " + render + "-o out/ --format sheet");
   EXPECT_TRUE(matchesSchema(readFile(dir / "out/windmill.json"), "atlas"));
   const nlohmann::json cell = json("out/windmill.json")["frames"][4]["frame"];
-  const render::Image sheet = image("out/windmill.png"), sprite = image("out/windmill_0004.png");
+  const Plane<Rgba8> sheet = image("out/windmill.png"), sprite = image("out/windmill_0004.png");
   for (int y = 0; y < 30; ++y)
     for (int x = 0; x < 40; ++x)
       ASSERT_EQ(sheet.at(cell["x"].get<int>() + x, cell["y"].get<int>() + y), sprite.at(x, y));

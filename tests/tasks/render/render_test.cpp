@@ -44,7 +44,7 @@ TEST_F(Render, FramingNeverCropsAndFillsTheFrame) {
     succeed("rm -rf out; meshkiln render " + view + " --frames 12 -o 'out/{frame}.png'");
     Covered covered;
     for (int frame = 0; frame < 12; ++frame) covered.add(image("out/" + std::to_string(frame) + ".png"));
-    const render::Image first = image("out/0.png");
+    const Plane<Rgba8> first = image("out/0.png");
     EXPECT_GT(std::min({covered.left, covered.top, first.width - 1 - covered.right, first.height - 1 - covered.bottom}),
               0)
         << view;
@@ -85,7 +85,7 @@ TEST_F(Render, BackgroundsAreExact) {
   succeed(
       "meshkiln render square.gltf -o a.png --size 9x128 --background '#102030' && meshkiln render square.gltf -o "
       "b.png --size 9x255 --background black:white");
-  EXPECT_EQ(image("a.png").at(0, 0), (render::Rgba8{0x10, 0x20, 0x30, 255}));
+  EXPECT_EQ(image("a.png").at(0, 0), (Rgba8{0x10, 0x20, 0x30, 255}));
   EXPECT_NEAR(image("b.png").at(0, 200).g, 200.5, 0.5);
 }
 
@@ -99,7 +99,7 @@ TEST_F(Render, DepthIsASixteenBitPng) {
 TEST_F(Render, HideAndOnlySplitAModel) {
   const std::string render = "meshkiln render windmill.glb --size 64x64 --eye 0,3,14 --look-at 0,3,0 --samples 1 ";
   succeed(render + "-o all.png &&" + render + "--only 'Bla*' -o only.png &&" + render + "--hide Blades -o rest.png");
-  const render::Image all = image("all.png"), only = image("only.png"), rest = image("rest.png");
+  const Plane<Rgba8> all = image("all.png"), only = image("only.png"), rest = image("rest.png");
   EXPECT_NE(all.pixels, only.pixels);
   EXPECT_NE(all.pixels, rest.pixels);
   for (size_t i = 0; i < all.pixels.size(); ++i)
@@ -145,10 +145,10 @@ TEST_F(Render, ATerminalGetsAProgressBar) {
 }
 
 /// As the corpus defines it: over the pixels that are not black in either picture.
-double psnrOverModel(const render::Image& a, const render::Image& b) {
+double psnrOverModel(const Plane<Rgba8>& a, const Plane<Rgba8>& b) {
   double error = 0, values = 0;
   for (size_t i = 0; i < a.pixels.size(); ++i) {
-    const render::Rgba8 p = a.pixels[i], q = b.pixels[i];
+    const Rgba8 p = a.pixels[i], q = b.pixels[i];
     if (p.r + p.g + p.b + q.r + q.g + q.b == 0) continue;
     error += (p.r - q.r) * (p.r - q.r) + (p.g - q.g) * (p.g - q.g) + (p.b - q.b) * (p.b - q.b);
     values += 3;
