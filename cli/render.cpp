@@ -13,6 +13,7 @@ struct RenderCall {
   RenderSettings render;
   MachineSettings machine;
   bool dryRun = false;
+  bool leavesFailures = false;
 
   bool& timesStages() { return render.pictures.view.appearance.look.frame.timeStages; }
 };
@@ -36,6 +37,7 @@ std::string statsAsText(const RunStats& stats, double seconds) {
 }
 
 int runRenderCall(RenderCall& call, TaskContext& context) {
+  if (call.leavesFailures && call.render.shard.count == 1) throw callError("--leave-failures-to-gather needs --shard");
   if (call.dryRun) return describeRender(call.render, context) > 0 ? static_cast<int>(Fault::Asset) : 0;
   const Stopwatch stopwatch;
   RenderResult result;
@@ -43,7 +45,8 @@ int runRenderCall(RenderCall& call, TaskContext& context) {
   if (call.timesStages()) context.inform(statsAsText(result.stats, stopwatch.seconds()));
   if (result.failed > 0 || call.render.resume)
     context.inform(fmt::format("{} rendered, {} current, {} failed\n", result.rendered, result.current, result.failed));
-  return result.failed == 0 ? 0 : static_cast<int>(result.outputRefused ? Fault::Call : Fault::Asset);
+  if (result.outputRefused) return static_cast<int>(Fault::Call);
+  return result.failed == 0 || call.leavesFailures ? 0 : static_cast<int>(Fault::Asset);
 }
 
 }  // namespace
@@ -52,7 +55,10 @@ Command renderCommand() {
   const auto call = std::make_shared<RenderCall>();
   Options options = renderOptions(call->render);
   append(options, machineOptions(call->machine));
-  append(options, {flagOption("dry-run", "List the files, and write none", call->dryRun),
+  append(options, {flagOption("leave-failures-to-gather",
+                              "A shard exits with 0 although a model of a folder failed, as gather reports it",
+                              call->leavesFailures),
+                   flagOption("dry-run", "List the files, and write none", call->dryRun),
                    flagOption("stats", "Print the time that each stage took", call->timesStages())});
   return {
       "render",

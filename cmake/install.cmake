@@ -1,5 +1,5 @@
-# What `cmake --install` copies: the programs, the libraries with their headers, the schemas, the manual and the CMake
-# package.
+# What `cmake --install` copies: the programs, the libraries with their headers, the schemas, the manual, the licences
+# and the CMake package. What has not been built of the shared library and the Python module is left out.
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/meshkiln)
@@ -11,15 +11,58 @@ install(TARGETS meshkiln meshkiln_runtime meshkiln_shapogfx EXPORT meshkiln-targ
 install(TARGETS meshkiln_renderer EXPORT meshkiln-renderer-targets)
 install(EXPORT meshkiln-targets NAMESPACE meshkiln:: DESTINATION ${package_dir})
 install(EXPORT meshkiln-renderer-targets NAMESPACE meshkiln:: DESTINATION ${package_dir})
+if(MESHKILN_LIBRARY)
+  set_target_properties(meshkiln_library PROPERTIES EXPORT_NAME library)
+  install(TARGETS meshkiln_library EXPORT meshkiln-library-targets OPTIONAL)
+  install(EXPORT meshkiln-library-targets NAMESPACE meshkiln:: DESTINATION ${package_dir})
+  install(DIRECTORY tasks/include/ TYPE INCLUDE)
+endif()
 
-install(TARGETS meshkiln-assimp DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/meshkiln)
+# base/system/helper_path.cpp looks for them here.
+get_target_property(helpers meshkiln_helpers MANUALLY_ADDED_DEPENDENCIES)
+install(TARGETS ${helpers} RUNTIME DESTINATION libexec/meshkiln LIBRARY DESTINATION libexec/meshkiln)
 install(FILES ${PROJECT_BINARY_DIR}/gltf2cpp TYPE BIN)
 install(DIRECTORY runtime/include/ base/include/ renderer/include/ TYPE INCLUDE)
 install(DIRECTORY compat DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/meshkiln)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/meshkiln)
 
+# The manual, with every file of the source tree that it links to.
 install(DIRECTORY docs TYPE DOC)
+file(GLOB pages RELATIVE ${PROJECT_SOURCE_DIR} *.md docs/*.md)
+set(linked ${pages})
+foreach(page IN LISTS pages)
+  file(READ ${page} text)
+  string(REPLACE "](" "<link>" text "${text}")
+  string(REGEX MATCHALL "<link>[A-Za-z0-9_./-]+[)#]" links "${text}")
+  list(TRANSFORM links REPLACE "<link>(.*)." "\\1")
+  cmake_path(GET page PARENT_PATH folder)
+  foreach(link IN LISTS links)
+    cmake_path(APPEND folder ${link} OUTPUT_VARIABLE target)
+    cmake_path(NORMAL_PATH target)
+    list(APPEND linked ${target})
+  endforeach()
+endforeach()
+list(FILTER linked EXCLUDE REGEX "^(docs|\\.\\.)(/|$)")
+list(REMOVE_DUPLICATES linked)
+foreach(target IN LISTS linked)
+  cmake_path(GET target PARENT_PATH folder)
+  if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${target})
+    install(DIRECTORY ${target}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${target})
+  else()
+    install(FILES ${target} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder} OPTIONAL)
+  endif()
+endforeach()
+
+# Our licence, and that of each library that is compiled or linked in, as Debian states it.
 install(FILES LICENSE TYPE DOC RENAME copyright)
+file(STRINGS scripts/packages-build.txt packages REGEX "-dev$")
+list(FILTER packages EXCLUDE REGEX "^(libgmock|libgtest|python3)-dev$")
+foreach(package IN LISTS packages)
+  file(REAL_PATH /usr/share/doc/${package}/copyright licence)
+  string(REGEX REPLACE "-dev$" ".txt" name ${package})
+  install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${name} OPTIONAL)
+endforeach()
+
 foreach(program meshkiln gltf2cpp)
   install(FILES ${PROJECT_BINARY_DIR}/meshkiln.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME ${program}.1)
   install(FILES ${PROJECT_BINARY_DIR}/meshkiln.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions

@@ -17,7 +17,7 @@ function(_meshkiln_build_program out)
       meshkiln_program
       SOURCE_DIR ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..
       BINARY_DIR ${folder}
-      CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DMESHKILN_TESTS=OFF
+      CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release -DMESHKILN_TESTS=OFF -DMESHKILN_LIBRARY=OFF
       BUILD_ALWAYS ON
       BUILD_BYPRODUCTS ${folder}/meshkiln
       USES_TERMINAL_BUILD ON

@@ -13,6 +13,8 @@ target_link_libraries(meshkiln_test_support PUBLIC meshkiln_tasks GTest::gmock G
 file(GLOB_RECURSE test_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_folders REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES test_folders)
+set(MESHKILN_TEST_FOLDERS "." CACHE STRING "A regular expression for the folders of tests to build")
+list(FILTER test_folders INCLUDE REGEX "${MESHKILN_TEST_FOLDERS}")
 
 add_executable(meshkiln_tests)
 meshkiln_configure(meshkiln_tests)

@@ -27,8 +27,16 @@ std::filesystem::path folderOfOwnCode() {
 
 std::filesystem::path helperPath(std::string_view name) {
   static const std::filesystem::path kFolder = folderOfOwnCode();
-  // A build tree, bin/ or lib/, lib/TRIPLET/, and a build tree's tests/.
-  for (const char* place : {".", "../libexec/meshkiln", "../../libexec/meshkiln", ".."}) {
+  constexpr const char* kPlaces[] = {
+      ".",                       // A build tree.
+      "../libexec/meshkiln",     // From bin/ or lib/.
+      "../../libexec/meshkiln",  // From lib/TRIPLET/.
+      "..",                      // From a build tree's tests/.
+#ifdef MESHKILN_HELPER_FOLDER
+      MESHKILN_HELPER_FOLDER,
+#endif
+  };
+  for (const char* place : kPlaces) {
     std::error_code ignored;
     std::filesystem::path helper = (kFolder / place / name).lexically_normal();
     if (is_regular_file(helper, ignored)) return helper;

@@ -1,19 +1,24 @@
-# Copy to .github/workflows/. Set the repository variable MESHKILN_REPOSITORY to the owner/name that holds meshkiln.
+# Copy to .github/workflows/, and put the repository that holds meshkiln in place of OWNER/meshkiln.
 name: assets
 on: pull_request
 
+permissions:
+  contents: read
+
 jobs:
-  validate:
-    runs-on: ubuntu-latest
-    container: debian:12
+  models:
+    runs-on: ubuntu-24.04
     steps:
-      - run: apt-get update && apt-get install -y ca-certificates git git-lfs
       - uses: actions/checkout@v4
         with:
           lfs: true
-      - uses: actions/checkout@v4
+      - uses: OWNER/meshkiln@v2.0.0
+        id: meshkiln
         with:
-          repository: ${{ vars.MESHKILN_REPOSITORY }}
-          path: .meshkiln
-      - run: .meshkiln/scripts/build
-      - run: .meshkiln/build/release/meshkiln validate assets/ --profile budget.json --format github
+          path: assets
+          profile: budget.json
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: review
+          path: ${{ steps.meshkiln.outputs.review }}

@@ -1,5 +1,6 @@
 #include "meshkiln/api.hpp"
 
+#include "base/file/input_file.hpp"
 #include "tests/support/command_test.hpp"
 
 namespace meshkiln::test {

@@ -72,6 +72,13 @@ TEST_F(Folder, GatherNamesMissingFramesAndResumingMendsThem) {
   fail(2, render + "-o out/ --shard auto");
 }
 
+TEST_F(Folder, AShardCanLeaveABadModelToGather) {
+  dir.write("in/bad.glb", "glTF");
+  succeed("for i in 0 1; do " + render + "-o out/ --shard $i/2 --leave-failures-to-gather || exit; done");
+  EXPECT_THAT(fail(1, "meshkiln gather out"), HasSubstr("bad.glb"));
+  EXPECT_EQ(filesIn("out").size(), 15u);
+}
+
 TEST_F(Folder, NamesNeedNotBeUtf8) {
   fs::rename(dir / "in/a", dir / "in/caf\xe9 \xee");
   succeed("for i in 0 1; do " + render + "-o out/ --format apng --shard $i/2 || exit; done; meshkiln gather out");

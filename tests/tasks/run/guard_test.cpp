@@ -30,7 +30,7 @@ class Guard : public SquareTest {
 
 TEST_F(Guard, APictureSparesTheTextureOfAnotherModel) {
   expectRefused("meshkiln render a -o a/ --size 8");
-  fs::remove(dir / "a/a.png");
+  for (const char* name : {"a/a.png", "a/wood.png", "a/box.png"}) fs::remove(dir / name);
   useTexture("a.png");
   expectRefused("ln -s a link && meshkiln render a -o link/ --size 8 --threads 1");
 }
