@@ -18,5 +18,4 @@ else()
 endif()
 # For video, for the Python module, and for linking meshkiln::renderer.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, python3-numpy, libhwy-dev, libtbb-dev")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

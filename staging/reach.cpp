@@ -14,7 +14,9 @@ bool isScaledToNothing(const render::Draw& draw) {
   const g3::vec3f x = draw.worldFromLocal.column(0), y = draw.worldFromLocal.column(1),
                   z = draw.worldFromLocal.column(2), zero{0, 0, 0};
   const int collapsedAxes = (x == zero) + (y == zero) + (z == zero);
-  return collapsedAxes >= (draw.geometry->shape == render::Shape::Triangles ? 2 : 3);
+  const render::Geometry& geometry = *draw.geometry;
+  if (geometry.shape != render::Shape::Triangles) return collapsedAxes == 3;
+  return collapsedAxes >= 2 || (geometry.bounds.radius() == 0 && geometry.morphs.empty() && draw.joints.count == 0);
 }
 
 std::vector<float> extentsAt(const Stage& stage, double seconds, std::span<const g3::vec3f> directions,

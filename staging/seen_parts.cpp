@@ -16,6 +16,7 @@ struct SeenPart {
   g3::mat4f worldFromLocal;
   Box box;     ///< In the node's space; it shrinks to what is seen.
   bool fixed;  ///< Its shape and its material are the same in every picture.
+  bool moves;  ///< Some clip moves it, so the rest pose does not tell what it is far from.
   bool trimmed = false;
 
   uint32_t corners() const { return static_cast<uint32_t>(geometry.topology); }
@@ -53,6 +54,10 @@ bool holdsPoint(const Box& box, g3::vec3f point) {
 /// Skins are taken where they were bound, which is near enough to judge what is far from them.
 std::vector<SeenPart> partsOfScene(const render::PreparedModel& prepared, int scene, std::span<const uint8_t> hidden) {
   const g3::Model& model = prepared.model();
+  std::vector<bool> moves(model.nodes.size());
+  for (const g3::TrackRecord& track : model.tracks) moves[track.node] = true;
+  for (const int32_t node : model.nodeOrder)
+    if (const int32_t parent = model.nodes[node].parent; parent != g3::kAbsent && moves[parent]) moves[node] = true;
   std::vector<SeenPart> parts;
   forEachPosedPrimitive(model, scene, g3::kAbsent, 0, [&](const g3::PosedPrimitive& posed) {
     const auto primitive = static_cast<uint32_t>(posed.primitive - model.primitives.begin());
@@ -60,7 +65,8 @@ std::vector<SeenPart> partsOfScene(const render::PreparedModel& prepared, int sc
     const bool skinned = posed.joints != nullptr;
     parts.push_back({posed.node, primitive, posed.geometry, skinned ? posed.joints[0] : *posed.worldFromNode,
                      prepared.geometry(primitive).bounds,
-                     !skinned && posed.primitive->targets.count == 0 && posed.primitive->variantMaterials.count == 0});
+                     !skinned && posed.primitive->targets.count == 0 && posed.primitive->variantMaterials.count == 0,
+                     moves[posed.node]});
   });
   return parts;
 }
@@ -236,6 +242,7 @@ size_t trimStrays(std::vector<SeenPart>& parts) {
       strayPoints += part.corners() == 1;
       strays += part.corners() == 1 || size > 0;
     }
+    if (part.trimmed && inside.empty() && part.moves) return 0;
     if (part.trimmed) part.box = inside;
   }
   const double allowedPoints = std::max(2 * kStrayPoints * static_cast<double>(points), area > 0 ? kFewPoints : 0.0);

@@ -146,6 +146,8 @@ bool runDiff(const DiffSettings& settings, TaskContext& context) {
         files.emplace_back(guard.permit(outputs.pictures / nameOfPicture(model, i)), model.pictures[i]);
   for (const auto& [permit, bytes] : files) writeOutput(permit, bytes);
   context.print(outputs.report.empty() ? report : diffAsText(result));
+  if (outputs.format == DiffFormat::Markdown && outputs.pictures.empty() && !result.same)
+    context.inform("The report has no pictures; -o FOLDER/ writes them and links to them.\n");
   return result.same;
 }
 

@@ -71,7 +71,7 @@ class Gathering {
       keeper.finish(i, model);
     }
     keeper.close();
-    overviews.write(keeper.records());
+    if (overviews.any()) overviews.write(keeper.records());
     if (missing_) return false;
 
     std::error_code ignored;

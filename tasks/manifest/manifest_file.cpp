@@ -13,6 +13,8 @@ namespace meshkiln {
 namespace {
 
 constexpr std::string_view kShardMark = ".shard-";
+constexpr std::string_view kStatusMark = R"(","status":")";
+constexpr size_t kLinesInMemory = 64;
 
 /// Takes a whole line from the start of `text`, less its end and any comma before that.
 std::optional<std::string_view> takeManifestLine(std::string_view& text) {
@@ -40,7 +42,6 @@ bool ManifestFile::indexLines(std::string_view text, bool withOtherShards) {
   const std::string_view first = takeManifestLine(text).value_or("");
   if (!first.starts_with(kRunLineStart) || !first.ends_with(kRunLineEnd)) return false;
   run_ = readRunRecord(SettingsFile(path_, std::string(first) + "]}", kManifestVersion));
-  constexpr size_t kLinesInMemory = 64;
   for (size_t count = 1; text != "]}\n"; ++count) {
     const std::optional<std::string_view> line = takeManifestLine(text);
     if (!line) return path_.extension() == ".journal";  // Which may stop anywhere.
@@ -52,7 +53,7 @@ bool ManifestFile::indexLines(std::string_view text, bool withOtherShards) {
 
 bool ManifestFile::indexLine(std::string_view line, bool withOtherShards) {
   // A bare quote cannot occur inside the name.
-  const size_t nameEnd = std::min(line.find(R"(","status":")"), line.find(R"(","adds":{)"));
+  const size_t nameEnd = std::min(line.find(kStatusMark), line.find(R"(","adds":{)"));
   if (!line.starts_with(kModelLineStart) || nameEnd == std::string_view::npos) return false;
   const Json stored = Json::parse(line.substr(0, nameEnd + 1).substr(kModelLineStart.size()), nullptr, false);
   if (!stored.is_string()) return false;
@@ -95,6 +96,15 @@ ModelRecord ManifestFile::read(size_t model) const {
   }
   if (mapped_) releasePages(file_);
   return record;
+}
+
+std::optional<std::string> ManifestFile::finishedLine(size_t model) const {
+  const std::string line(entries_[model].lines.front());
+  if (mapped_ && model % kLinesInMemory == 0) releasePages(file_);
+  const std::string_view status = std::string_view(line).substr(std::min(line.find(kStatusMark), line.size()));
+  const bool finished = status.starts_with(std::string(kStatusMark) + "rendered") ||
+                        status.starts_with(std::string(kStatusMark) + "current");
+  return finished && line.ends_with('}') ? std::optional(line) : std::nullopt;
 }
 
 ModelRecord parseModelLine(const std::filesystem::path& path, std::string_view line) {

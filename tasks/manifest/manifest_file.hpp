@@ -23,6 +23,8 @@ class ManifestFile {
   std::optional<size_t> find(const std::string& name) const;
   /// From any thread. Throws a Fault::Call.
   ModelRecord read(size_t model) const;
+  /// The record as it is stored, if its status says that it was finished. Copying it is many times faster than read().
+  std::optional<std::string> finishedLine(size_t model) const;
 
  private:
   struct Entry {

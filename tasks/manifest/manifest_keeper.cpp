@@ -85,6 +85,17 @@ std::string ManifestKeeper::lineOf(size_t model, std::span<const ManifestFile> s
   return writer_.line(known);
 }
 
+/// The record of a failed model goes with the model.
+std::optional<std::string> ManifestKeeper::lineToKeep(std::span<const ManifestFile> stored,
+                                                      const std::string& name) const {
+  if (const std::optional<size_t> position = stored.back().find(name))
+    if (std::optional<std::string> line = stored.back().finishedLine(*position)) return line;
+  const std::optional<ModelRecord> record = storedRecordOf(stored, name);
+  std::error_code ignored;
+  if (!record || (record->outputs.empty() && !exists(record->input, ignored))) return std::nullopt;
+  return writer_.line(*record);
+}
+
 void ManifestKeeper::save() {
   const FolderLock lock(path_.parent_path());
   const std::vector<std::filesystem::path> journals = abandonedJournalsOf(path_);
@@ -104,16 +115,13 @@ void ManifestKeeper::save() {
     HashSet listed;
     for (size_t model = 0; model < blanks_.size; ++model)
       listed.insert(std::hash<std::string>()(blanks_.at(model).name));
-    for (const ManifestFile& manifest : stored) {
-      for (size_t i = 0; i < manifest.size(); ++i) {
-        if (!listed.insert(std::hash<std::string>()(manifest.name(i)))) continue;
-        const std::optional<ModelRecord> other = storedRecordOf(stored, manifest.name(i));
-        std::error_code ignored;
-        const bool exists = other && std::filesystem::exists(other->input, ignored);
-        if (other && (exists || !other->outputs.empty())) write(writer_.line(*other));
-        if (exists) others_.push_back(other->name);
-      }
-    }
+    for (const ManifestFile& manifest : stored)
+      for (size_t i = 0; i < manifest.size(); ++i)
+        if (listed.insert(std::hash<std::string>()(manifest.name(i))))
+          if (const std::optional<std::string> line = lineToKeep(stored, manifest.name(i))) {
+            write(*line);
+            others_.push_back(manifest.name(i));
+          }
   }
   for (size_t model = 0; model < blanks_.size; ++model) write(lineOf(model, stored));
   file.write(pending + "\n]}\n");
@@ -126,6 +134,10 @@ void ManifestKeeper::save() {
 RecordList ManifestKeeper::records() {
   const auto stored = std::make_shared<std::vector<ManifestFile>>();
   if (!others_.empty()) *stored = openManifests(path_, {});
+  std::erase_if(others_, [&](const std::string& name) {
+    std::error_code ignored;
+    return !exists(storedRecordOf(*stored, name).value_or(ModelRecord()).input, ignored);
+  });
   return {blanks_.size + others_.size(), [this, stored](size_t model) {
             if (model >= blanks_.size) {
               const std::string& name = others_[model - blanks_.size];

@@ -39,6 +39,7 @@ class ManifestKeeper {
   };
 
   void save();
+  std::optional<std::string> lineToKeep(std::span<const ManifestFile> stored, const std::string& name) const;
   std::string lineOf(size_t model, std::span<const ManifestFile> stored);
 
   std::optional<OutputPermit> output_;

@@ -11,6 +11,7 @@ class Overviews {
   /// Throws a Fault::Call if the guard refuses a file, or the gallery would replace a page that is not a gallery.
   Overviews(const RunRecord& run, OutputGuard& guard);
 
+  bool any() const { return gallery_ || sheet_; }
   void write(const RecordList& models) const;
 
  private:

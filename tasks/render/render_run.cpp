@@ -75,7 +75,7 @@ class RenderRun {
     failure.rethrow();
     if (manifest_) context_.guard.confirm(*manifest_);
     if (keeper_) keeper_->close();
-    if (keeper_ && settings_.shard.count == 1 && !context_.isStopped()) overviews_->write(keeper_->records());
+    if (overviews_->any() && settings_.shard.count == 1 && !context_.isStopped()) overviews_->write(keeper_->records());
     return result_;
   }
 

@@ -56,8 +56,9 @@ std::vector<std::string> nameModels(std::vector<std::string> paths) {
   return paths;
 }
 
-ModelList::ModelList(std::span<const std::filesystem::path> inputs, const ImportSettings& import, TaskContext& context)
-    : import_(import), guard_(context.guard) {
+ModelList::ModelList(std::span<const std::filesystem::path> inputs, const ImportSettings& import, OutputGuard& guard,
+                     const DiagnosticSink& warn)
+    : import_(import), guard_(guard) {
   std::error_code ignored;
   for (const std::filesystem::path& input : inputs) {
     const bool isFolder = is_directory(input, ignored);
@@ -67,7 +68,7 @@ ModelList::ModelList(std::span<const std::filesystem::path> inputs, const Import
   for (const std::filesystem::path& folder : import.searchPaths) folders_.insert(canonical(folder, ignored));
 
   std::vector<std::string> paths;
-  for (const FoundModel& model : findModels(inputs, context.report)) {
+  for (const FoundModel& model : findModels(inputs, warn)) {
     const std::filesystem::path below = model.file.lexically_relative(inputs[model.input]);
     paths.push_back(model.inFolder && below != "." && !below.empty() ? below : model.file.filename());
     entries_.push_back({model.file, {}, model.inFolder});

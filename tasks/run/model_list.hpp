@@ -16,8 +16,11 @@ class ModelList {
   /// The side files of a model if they are known without an import.
   using KnownSources = std::function<std::optional<std::vector<std::filesystem::path>>(size_t model)>;
 
-  /// Throws as findModels() does. `import` and `context` must outlive the list.
-  ModelList(std::span<const std::filesystem::path> inputs, const ImportSettings& import, TaskContext& context);
+  /// Warns and throws as findModels() does. The guard must outlive the list.
+  ModelList(std::span<const std::filesystem::path> inputs, const ImportSettings& import, OutputGuard& guard,
+            const DiagnosticSink& warn);
+  ModelList(std::span<const std::filesystem::path> inputs, const ImportSettings& import, TaskContext& context)
+      : ModelList(inputs, import, context.guard, context.report) {}
   ~ModelList();
   ModelList(const ModelList&) = delete;
   ModelList& operator=(const ModelList&) = delete;

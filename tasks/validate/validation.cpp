@@ -62,8 +62,12 @@ std::vector<ModelReport> checkModels(const ValidationSettings& settings, TaskCon
   Baseline baseline = readsBaseline ? Baseline::load(settings.baseline) : Baseline();
   if (readsBaseline) context.guard.noteInput(settings.baseline);
 
+  std::vector<Diagnostic> passedOver;
   const ModelList models(settings.findsUsers ? withUsersOfFiles(settings.inputs, settings.import) : settings.inputs,
-                         settings.import, context);
+                         settings.import, context.guard, [&](const Diagnostic& warning) {
+                           context.report(warning);
+                           passedOver.push_back(warning);
+                         });
   std::optional<OutputPermit> newBaseline;
   if (!settings.newBaseline.empty()) newBaseline = context.guard.permit(settings.newBaseline);
   beforeChecking();
@@ -80,6 +84,14 @@ std::vector<ModelReport> checkModels(const ValidationSettings& settings, TaskCon
         context.guard.noteInputs(std::exchange(reports[i].sources, {}));
       },
       tbb::simple_partitioner());
+
+  // Such a file fails the run only under rules that make its warning an error.
+  for (const Diagnostic& warning : passedOver) {
+    ModelReport report{warning.file, {makeFinding(Code::FORMAT_UNKNOWN, "", warning.message)}};
+    report.findings.front().severity = Severity::Warning;
+    profile.rulesFor(report.path).apply(report.findings);
+    if (report.countOf(Severity::Error) > 0) reports.push_back(std::move(report));
+  }
 
   if (newBaseline) {
     context.guard.confirm(*newBaseline);

@@ -60,7 +60,7 @@ class ModuleTest(unittest.TestCase):
             meshkiln.load(b"glTF", name="cut.glb")
         self.assertEqual(pickle.loads(pickle.dumps(caught.exception)).finding.file, "cut.glb")
         with self.assertRaisesRegex(meshkiln.CallError, "views"):
-            meshkiln.load(CREATURE).render(**{"viewz": None, "vews": "front"})
+            meshkiln.load(CREATURE).render(vews="front")
         with self.assertWarnsRegex(meshkiln.ModelWarning, "RENDER_CROPPED"):
             meshkiln.load(CREATURE).render(size=8, pixels_per_metre=900)
 

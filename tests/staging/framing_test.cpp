@@ -37,6 +37,17 @@ TEST_F(Framing, PartsThatCannotBeSeenAreNotFitted) {
   EXPECT_LT(widthOf("square.gltf", "--view front --framing all"), 0.1);
 }
 
+TEST_F(Framing, APartThatGrowsFromNothingIsFittedOnceItShows) {
+  addNode(R"({"mesh": 1, "translation": [20, 0, 0], "scale": [0, 0, 0]})", "{}");
+  nlohmann::json model = json("square.gltf");
+  model["animations"][0]["channels"][0]["target"] = {{"node", 2}, {"path", "scale"}};
+  dir.write("square.gltf", model.dump());
+  const float fullSize[] = {1, 1, 1};
+  dir.write("square.bin", slidingSquareData().replace(68, 12, reinterpret_cast<const char*>(fullSize), 12));
+  widthOf("square.gltf", "--view front --time 1");
+  EXPECT_EQ(image("a.png").at(32, 32).a, 0);
+}
+
 TEST_F(Framing, AClearPlaneCountsOnlyWhereItsTextureShows) {
   Plane<Rgba8> shadow;
   shadow.resize(40, 40);

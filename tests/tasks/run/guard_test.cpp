@@ -75,6 +75,8 @@ TEST_F(Guard, AFolderRunNamesWhatItCannotRead) {
   for (const std::string line : {"meshkiln render a -o out/ --size 8", "meshkiln validate a"})
     EXPECT_THAT(fail(0, line), testing::AllOf(HasSubstr("chair.usdz"), HasSubstr("scene.BLEND"), HasSubstr("part.step"),
                                               HasSubstr("FreeCAD")));
+  fail(1, "meshkiln validate a --warnings-as-errors");
+  succeed("meshkiln validate a --warnings-as-errors --ignore FORMAT_UNKNOWN");
 }
 
 TEST_F(Guard, AFilesNameCannotSteerATerminalOrARunner) {
