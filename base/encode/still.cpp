@@ -52,21 +52,18 @@ PlaneView viewOf(const AnyPlane& plane) {
       plane);
 }
 
-std::string encodeNpy(const PlaneView& plane) {
+std::string npyHeader(const PlaneView& plane) {
   constexpr size_t kPreamble = 10, kAlignment = 64;
   std::string header =
       fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
                   plane.channelBytes == 1 ? '|' : '<', plane.isFloat ? 'f' : 'u', plane.channelBytes, plane.height,
                   plane.width, plane.channels > 1 ? fmt::format(", {}", plane.channels) : "");
   header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ') += '\n';
-  std::string file = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, static_cast<char>(header.size()), 0};
-  file.reserve(file.size() + header.size() + plane.bytes.size());
-  file.append(header).append(asText(plane.bytes));
-  return file;
+  return std::string{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, static_cast<char>(header.size()), 0} + header;
 }
 
 std::string encodeStill(const AnyPlane& plane, FrameFormat format, int quality) {
-  if (format == FrameFormat::Npy) return encodeNpy(viewOf(plane));
+  if (format == FrameFormat::Npy) return npyHeader(viewOf(plane)).append(asText(viewOf(plane).bytes));
   if (format == FrameFormat::Exr) return encodeExr(viewOf(plane));
   const auto* color = std::get_if<Plane<Rgba8>>(&plane);
   if (format == FrameFormat::Jpeg && color != nullptr) return encodeStill(laidOnWhite(*color), format, quality);

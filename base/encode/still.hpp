@@ -29,8 +29,8 @@ PlaneView viewOf(const AnyPlane& plane);
 /// lays them on white; npy takes any; EXR takes 32-bit planes. `quality` is JPEG's, from 1 to 100.
 std::string encodeStill(const AnyPlane& plane, FrameFormat format, int quality);
 
-/// NumPy's format: (height, width), or (height, width, channels).
-std::string encodeNpy(const PlaneView& plane);
+/// What comes before the plane's own bytes in NumPy's format: (height, width), or (height, width, channels).
+std::string npyHeader(const PlaneView& plane);
 
 /// OpenEXR, with the channels Y, RGB or RGBA.
 std::string encodeExr(const PlaneView& plane);

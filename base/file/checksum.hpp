@@ -10,9 +10,10 @@
 
 namespace meshkiln {
 
-/// CRC-64 in hexadecimal. It notices changes; it is no defence against forgery.
-inline std::string checksumOf(Bytes bytes) {
-  return fmt::format("{:016x}", crc64_ecma_refl(0, bytes.data(), bytes.size()));
+/// CRC-64 in hexadecimal. It notices changes; it is no defence against forgery. `more` follows `bytes`.
+inline std::string checksumOf(Bytes bytes, Bytes more = {}) {
+  const uint64_t start = crc64_ecma_refl(0, bytes.data(), bytes.size());
+  return fmt::format("{:016x}", crc64_ecma_refl(start, more.data(), more.size()));
 }
 
 /// "missing" for a file that cannot be read.

@@ -25,7 +25,7 @@ std::string_view kindOfInput(const std::filesystem::path& path) {
 
 std::optional<DiffFormat> formatOfReportFile(const std::filesystem::path& path) {
   const std::string extension = extensionOf(path);
-  for (const auto& [known, format] : {std::pair(".txt", DiffFormat::Text), std::pair(".json", DiffFormat::Json),
+  for (const auto& [known, format] : {std::pair(".txt", DiffFormat::Text), std::pair(".json", DiffFormat::OwnJson),
                                       std::pair(".md", DiffFormat::Markdown), std::pair(".html", DiffFormat::Html)})
     if (extension == known) return format;
   return std::nullopt;
@@ -81,7 +81,7 @@ std::string nameOfPicture(const ModelReview& model, size_t picture) {
 
 std::string reportOf(const DiffResult& result, const DiffSettings& settings, const DiffOutputs& outputs) {
   if (outputs.format == DiffFormat::Text) return diffAsText(result);
-  if (outputs.format == DiffFormat::Json) return diffAsJson(result);
+  if (outputs.format == DiffFormat::OwnJson) return diffAsJson(result);
   if (outputs.format == DiffFormat::Html) return diffAsHtml(result);
   if (outputs.pictures.empty()) return diffAsMarkdown(result, {});
   std::string base = settings.pictureUrl;
@@ -108,7 +108,7 @@ Options diffOptions(DiffSettings& settings) {
       choiceOption<DiffFormat>("format", "The form of the report (default: by the output's extension, or text)",
                                settings.format,
                                {{"text", DiffFormat::Text},
-                                {"json", DiffFormat::Json},
+                                {"json", DiffFormat::OwnJson},
                                 {"markdown", DiffFormat::Markdown},
                                 {"html", DiffFormat::Html}}),
       textOption("picture-url", "URL", "Where the folder of a Markdown report's pictures will be served",

@@ -9,7 +9,7 @@
 
 namespace meshkiln {
 
-enum class DiffFormat : uint8_t { Text, Json, Markdown, Html };
+enum class DiffFormat : uint8_t { Text, OwnJson, Markdown, Html };
 
 struct DiffSettings {
   std::filesystem::path first, second;

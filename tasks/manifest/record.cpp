@@ -7,9 +7,9 @@
 
 namespace meshkiln {
 
-OutputRecord& OutputRecord::measure(Bytes contents) {
-  bytes = contents.size();
-  checksum = checksumOf(contents);
+OutputRecord& OutputRecord::measure(Bytes contents, Bytes more) {
+  bytes = contents.size() + more.size();
+  checksum = checksumOf(contents, more);
   return *this;
 }
 

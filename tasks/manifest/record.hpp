@@ -35,8 +35,8 @@ struct OutputRecord {
   size_t bytes = 0;
   std::string checksum;
 
-  /// Sets `bytes` and `checksum`.
-  OutputRecord& measure(Bytes contents);
+  /// Sets `bytes` and `checksum`, for a file of `contents` and then `more`.
+  OutputRecord& measure(Bytes contents, Bytes more = {});
   /// Whether the file is still what was written.
   bool isIntact() const;
 };

@@ -3,29 +3,59 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <type_traits>
 
 #include "base/image/srgb.hpp"
 
 namespace meshkiln {
 namespace {
 
+/// `plane` with this type of pixel and this size. It keeps its memory if it has them already.
+template <class Pixel>
+Plane<Pixel>& shapePlane(AnyPlane& plane, int width, int height) {
+  Plane<Pixel>& typed =
+      std::holds_alternative<Plane<Pixel>>(plane) ? std::get<Plane<Pixel>>(plane) : plane.emplace<Plane<Pixel>>();
+  typed.resize(width, height);
+  return typed;
+}
+
+/// Sets `target` to `convert` of each pixel. Runs of zeros, which are most of a picture, are converted once.
 template <class Pixel, class Convert>
-auto convertPlane(const Plane<Pixel>& source, const Convert& convert) {
-  Plane<decltype(convert(source.pixels[0]))> target;
-  target.resize(source.width, source.height);
-  std::transform(source.pixels.begin(), source.pixels.end(), target.pixels.begin(), convert);
+const AnyPlane& convertPlane(const AnyPlane& source, AnyPlane& target, const Convert& convert) {
+  constexpr size_t kRun = 32;
+  static constexpr Pixel kZeros[kRun] = {};
+  const auto ofZero = convert(Pixel{});
+  using Result = std::remove_const_t<decltype(ofZero)>;
+  Result background[kRun];
+  std::ranges::fill(background, ofZero);
+
+  const Plane<Pixel>& from = std::get<Plane<Pixel>>(source);
+  Result* to = shapePlane<Result>(target, from.width, from.height).pixels.data();
+  for (std::span<const Pixel> rest = from.pixels; !rest.empty();) {
+    const size_t count = std::min(kRun, rest.size());
+    if (count == kRun && std::memcmp(rest.data(), kZeros, sizeof kZeros) == 0)
+      std::memcpy(to, background, sizeof background);
+    else
+      std::transform(rest.data(), rest.data() + count, to, convert);
+    to += count;
+    rest = rest.subspan(count);
+  }
   return target;
 }
 
-/// As convertPlane(), with 0 where nothing is.
-template <class Pixel, class Convert>
-auto convertCovered(const Plane<Pixel>& source, const Plane<uint8_t>& coverage, const Convert& convert) {
-  using Result = decltype(convert(source.pixels[0]));
-  return convertPlane(source, [&](const Pixel& pixel) {
-    return coverage.pixels[&pixel - source.pixels.data()] != 0 ? convert(pixel) : Result{};
-  });
+template <class Pixel>
+const AnyPlane& clearUncovered(AnyPlane& plane, const AnyPlane& coverage) {
+  Buffer<Pixel>& pixels = std::get<Plane<Pixel>>(plane).pixels;
+  const Buffer<uint8_t>& covered = std::get<Plane<uint8_t>>(coverage).pixels;
+  for (size_t i = 0; i < pixels.size(); ++i)
+    if (covered[i] == 0) pixels[i] = {};
+  return plane;
 }
 
+g3::vec3f vectorOf(const Float3& v) { return {v[0], v[1], v[2]}; }
 Float3 floatsOf(g3::vec3f v) { return {v.x, v.y, v.z}; }
 
 /// From -1 to 1.
@@ -36,35 +66,29 @@ Rgb8 bytesOfSigned(g3::vec3f v) {
   return {byte(v.x), byte(v.y), byte(v.z)};
 }
 
-Rgb8 bytesOfLinear(g3::vec3f color) {
-  constexpr int kSteps = 1 << 14;  // Fine enough to tell the darkest 8-bit levels apart.
+constexpr int kLinearSteps = 1 << 14;  // Fine enough to tell the darkest 8-bit levels apart.
+
+/// The sRGB level of each step of linear light.
+const std::vector<uint8_t>& srgbLevels() {
   static const std::vector<uint8_t> kLevels = [] {
     std::vector<uint8_t> levels;
-    for (int step = 0, level = 0; step <= kSteps; ++step) {
-      while (level < 255 && linearFromSrgb((level + 0.5) / 255) * kSteps <= static_cast<float>(step)) ++level;
-      levels.push_back(static_cast<uint8_t>(level));
-    }
+    for (int level = 0; level < 255; ++level)
+      levels.resize(static_cast<size_t>(std::lround(linearFromSrgb((level + 0.5) / 255) * kLinearSteps)),
+                    static_cast<uint8_t>(level));
+    levels.resize(kLinearSteps + 1, 255);
     return levels;
   }();
-  const auto byte = [](float value) { return kLevels[std::lrint(std::min(std::max(0.0f, value), 1.0f) * kSteps)]; };
-  return {byte(color.x), byte(color.y), byte(color.z)};
-}
-
-/// For formats that hold only colours. Where nothing is, they are transparent.
-AnyPlane asColors(const AnyPlane& plane, const Plane<uint8_t>& coverage) {
-  if (const auto* colors = std::get_if<Plane<Rgb8>>(&plane))
-    return convertCovered(*colors, coverage, [](Rgb8 color) { return Rgba8{color[0], color[1], color[2], 255}; });
-  return convertCovered(std::get<Plane<uint8_t>>(plane), coverage, [](uint8_t gray) {
-    return Rgba8{gray, gray, gray, 255};
-  });
+  return kLevels;
 }
 
 /// In 16 bits for PNG, and in 8 for other formats.
 template <class Pixel, class Level>
-AnyPlane asLevels(const Plane<Pixel>& source, FrameFormat format, const Level& level) {
+const AnyPlane& asLevels(const AnyPlane& source, AnyPlane& target, FrameFormat format, const Level& level) {
   if (format == FrameFormat::Png)
-    return convertPlane(source, [&](Pixel pixel) { return static_cast<uint16_t>(level(pixel, UINT16_MAX)); });
-  return convertPlane(source, [&](Pixel pixel) { return static_cast<uint8_t>(level(pixel, UINT8_MAX)); });
+    return convertPlane<Pixel>(source, target,
+                               [&](Pixel pixel) { return static_cast<uint16_t>(level(pixel, UINT16_MAX)); });
+  return convertPlane<Pixel>(source, target,
+                             [&](Pixel pixel) { return static_cast<uint8_t>(level(pixel, UINT8_MAX)); });
 }
 
 }  // namespace
@@ -72,9 +96,11 @@ AnyPlane asLevels(const Plane<Pixel>& source, FrameFormat format, const Level& l
 render::FrameStats PassCanvas::draw(const Shot& shot, int frame, const render::Settings& settings,
                                     std::span<const PassForm> forms) {
   render::Film film;
-  const auto use = [&](auto& plane, auto& onFilm) {
-    plane.resize(settings.width, settings.height);
-    onFilm = plane.pixels;
+  const auto use = [&]<class Value>(AnyPlane& plane, std::span<Value>& onFilm) {
+    using Pixel =
+        std::conditional_t<(sizeof(Value) > sizeof(float)), std::array<float, sizeof(Value) / sizeof(float)>, Value>;
+    Buffer<Pixel>& pixels = shapePlane<Pixel>(plane, settings.width, settings.height).pixels;
+    onFilm = {reinterpret_cast<Value*>(pixels.data()), pixels.size()};
   };
   for (const PassForm& form : forms) {
     const Pass pass = form.pass;
@@ -83,7 +109,7 @@ render::FrameStats PassCanvas::draw(const Shot& shot, int frame, const render::S
     else if (pass == Pass::Color && form.isGray16)
       use(nearness_, film.nearness);
     else if (pass == Pass::Color)
-      use(std::get<Plane<Rgba8>>(color_), film.color);
+      use(color_, film.color);
     else if (pass == Pass::Mask || pass == Pass::Position || !isStill(form.format))
       use(coverage_, film.coverage);
     if (pass == Pass::Albedo) use(albedo_, film.albedo);
@@ -100,68 +126,89 @@ render::FrameStats PassCanvas::draw(const Shot& shot, int frame, const render::S
 }
 
 const AnyPlane& PassCanvas::develop(size_t index, const PassForm& form, const PassSpace& space, double depthUnit) {
-  if (form.pass == Pass::Color && !holdsFloats(form.format) && !form.isGray16) return *(developed_[index] = &color_);
-  AnyPlane& plane = converted_[index];
-  plane = holdsFloats(form.format) ? asFloats(form, space) : asIntegers(form, space, depthUnit);
-  if (!isStill(form.format)) plane = asColors(plane, coverage_);
-  return *(developed_[index] = &plane);
+  auto& [spare, colors] = converted_[index];
+  const AnyPlane& plane =
+      holdsFloats(form.format) ? asFloats(form, space, spare) : asIntegers(form, space, depthUnit, spare);
+  if (isStill(form.format) || form.pass == Pass::Color) return *(developed_[index] = &plane);
+
+  // Animations hold only colours. Where nothing is, they are transparent.
+  if (std::holds_alternative<Plane<Rgb8>>(plane))
+    convertPlane<Rgb8>(plane, colors, [](Rgb8 color) { return Rgba8{color[0], color[1], color[2], 255}; });
+  else
+    convertPlane<uint8_t>(plane, colors, [](uint8_t gray) { return Rgba8{gray, gray, gray, 255}; });
+  return *(developed_[index] = &clearUncovered<Rgba8>(colors, coverage_));
 }
 
-AnyPlane PassCanvas::asFloats(const PassForm& form, const PassSpace& space) const {
+const AnyPlane& PassCanvas::asFloats(const PassForm& form, const PassSpace& space, AnyPlane& spare) const {
   const bool exr = form.format == FrameFormat::Exr;
   switch (form.pass) {
     case Pass::Color:
-      if (exr) return convertPlane(linear_, [](g3::vec4f v) { return Float4{v.x, v.y, v.z, v.w}; });
-      return convertPlane(linear_, [](g3::vec4f v) { return Float3{v.x, v.y, v.z}; });
+      return exr ? linear_ : convertPlane<Float4>(linear_, spare, [](const Float4& v) {
+        return Float3{v[0], v[1], v[2]};
+      });
     case Pass::Albedo:
-      return convertPlane(albedo_, floatsOf);
+      return albedo_;
     case Pass::Depth:
       return depth_;
     case Pass::Normal:
-      return convertPlane(normal_, [&](g3::vec3f v) { return floatsOf(space.normal(v)); });
+      if (space.keepsAxes()) return normal_;
+      return convertPlane<Float3>(normal_, spare,
+                                  [space](const Float3& v) { return floatsOf(space.normal(vectorOf(v))); });
     case Pass::CameraNormal:
-      return convertPlane(normal_, [&](g3::vec3f v) { return floatsOf(space.cameraNormal(v)); });
+      return convertPlane<Float3>(normal_, spare,
+                                  [space](const Float3& v) { return floatsOf(space.cameraNormal(vectorOf(v))); });
     case Pass::Position:
-      return convertCovered(position_, coverage_, [&](g3::vec3f v) { return floatsOf(space.position(v)); });
+      convertPlane<Float3>(position_, spare,
+                           [space](const Float3& v) { return floatsOf(space.position(vectorOf(v))); });
+      return clearUncovered<Float3>(spare, coverage_);
     case Pass::Mask:
-      if (exr) return convertPlane(coverage_, [](uint8_t value) { return static_cast<float>(value); });
-      return coverage_;
+      return exr ? convertPlane<uint8_t>(coverage_, spare, [](uint8_t value) { return static_cast<float>(value); })
+                 : coverage_;
     default:
       // Floats hold IDs exactly up to 16 million, and more programs read them from EXR than read its integers.
-      const Plane<uint32_t>& ids = form.pass == Pass::ObjectId ? objectId_ : materialId_;
-      if (exr) return convertPlane(ids, [](uint32_t id) { return static_cast<float>(id); });
-      return ids;
+      const AnyPlane& ids = form.pass == Pass::ObjectId ? objectId_ : materialId_;
+      return exr ? convertPlane<uint32_t>(ids, spare, [](uint32_t id) { return static_cast<float>(id); }) : ids;
   }
 }
 
-AnyPlane PassCanvas::asIntegers(const PassForm& form, const PassSpace& space, double depthUnit) const {
+const AnyPlane& PassCanvas::asIntegers(const PassForm& form, const PassSpace& space, double depthUnit,
+                                       AnyPlane& spare) const {
   switch (form.pass) {
     case Pass::Color:
-      return nearness_;
+      return form.isGray16 ? nearness_ : color_;
     case Pass::Albedo:
-      return convertPlane(albedo_, bytesOfLinear);
+      return convertPlane<Float3>(albedo_, spare, [levels = srgbLevels().data()](const Float3& color) {
+        const auto byte = [&](float value) {
+          return levels[static_cast<int>(std::min(std::max(0.0f, value), 1.0f) * kLinearSteps)];
+        };
+        return Rgb8{byte(color[0]), byte(color[1]), byte(color[2])};
+      });
     case Pass::Depth:
-      return asLevels(depth_, form.format,
-                      [scale = static_cast<float>(1 / depthUnit / UINT16_MAX)](float depth, float most) {
-                        return depth > 0 ? std::min(std::max(depth * scale * most + 0.5f, 1.0f), most) : 0;
-                      });
+      return asLevels<float>(depth_, spare, form.format,
+                             [scale = static_cast<float>(1 / depthUnit / UINT16_MAX)](float depth, float most) {
+                               return depth > 0 ? std::min(std::max(depth * scale * most + 0.5f, 1.0f), most) : 0;
+                             });
     case Pass::Normal:
-      return convertPlane(normal_, [&](g3::vec3f v) { return bytesOfSigned(space.normal(v)); });
+      return convertPlane<Float3>(normal_, spare,
+                                  [space](const Float3& v) { return bytesOfSigned(space.normal(vectorOf(v))); });
     case Pass::CameraNormal:
-      return convertPlane(normal_, [&](g3::vec3f v) { return bytesOfSigned(space.cameraNormal(v)); });
+      return convertPlane<Float3>(normal_, spare,
+                                  [space](const Float3& v) { return bytesOfSigned(space.cameraNormal(vectorOf(v))); });
     case Pass::Position:
-      return convertCovered(position_, coverage_, [&](g3::vec3f v) { return bytesOfSigned(space.placeInBounds(v)); });
+      convertPlane<Float3>(position_, spare,
+                           [space](const Float3& v) { return bytesOfSigned(space.placeInBounds(vectorOf(v))); });
+      return clearUncovered<Rgb8>(spare, coverage_);
     case Pass::Mask:
       return coverage_;
     default:
-      return asLevels(form.pass == Pass::ObjectId ? objectId_ : materialId_, form.format,
-                      [&](uint32_t id, uint32_t most) {
-                        if (id > most)
-                          throw Error(Fault::Asset,
-                                      {.message = fmt::format("{} holds IDs up to {}", infoOf(form.format).name, most),
-                                       .remedy = fmt::format("Ask for {}:npy", nameOf(form.pass))});
-                        return id;
-                      });
+      return asLevels<uint32_t>(
+          form.pass == Pass::ObjectId ? objectId_ : materialId_, spare, form.format, [&](uint32_t id, uint32_t most) {
+            if (id > most)
+              throw Error(Fault::Asset,
+                          {.message = fmt::format("{} holds IDs up to {}", infoOf(form.format).name, most),
+                           .remedy = fmt::format("Ask for {}:npy", nameOf(form.pass))});
+            return id;
+          });
   }
 }
 

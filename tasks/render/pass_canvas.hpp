@@ -26,18 +26,14 @@ class PassCanvas {
   std::vector<std::string> encoded;  ///< For each form; the user's to fill.
 
  private:
-  AnyPlane asFloats(const PassForm& form, const PassSpace& space) const;
-  AnyPlane asIntegers(const PassForm& form, const PassSpace& space, double depthUnit) const;
+  /// Each returns `spare`, which it has filled, or a drawn plane that is already right.
+  const AnyPlane& asFloats(const PassForm& form, const PassSpace& space, AnyPlane& spare) const;
+  const AnyPlane& asIntegers(const PassForm& form, const PassSpace& space, double depthUnit, AnyPlane& spare) const;
 
   render::Renderer renderer_;
-  AnyPlane color_;
-  Plane<g3::vec4f> linear_;
-  Plane<float> depth_;
-  Plane<uint16_t> nearness_;
-  Plane<g3::vec3f> normal_, position_, albedo_;
-  Plane<uint32_t> objectId_, materialId_;
-  Plane<uint8_t> coverage_;
-  std::vector<AnyPlane> converted_;
+  AnyPlane color_, linear_, depth_, nearness_, normal_, position_, albedo_, objectId_, materialId_, coverage_;
+  /// Two for each form. They are kept, as touching new memory would cost more than converting.
+  std::vector<std::array<AnyPlane, 2>> converted_;
   std::vector<const AnyPlane*> developed_;
 };
 

@@ -36,6 +36,7 @@ class PassSpace {
  public:
   PassSpace(const PictureSet& set, const PictureKey& key, WorldUp up);
 
+  bool keepsAxes() const { return up_ == WorldUp::Y; }
   g3::vec3f normal(g3::vec3f onStage) const { return inAxes(up_, onStage); }
   /// The camera looks along -Z, with +Y up.
   g3::vec3f cameraNormal(g3::vec3f onStage) const { return cameraFromStage_.transformDir(onStage); }

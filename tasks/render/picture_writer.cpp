@@ -86,7 +86,8 @@ std::string PictureWriter::encodeFile(const AnyPlane& plane, int pass) const {
 
 std::string PictureWriter::encodeFor(size_t due, int picture, const AnyPlane& plane) {
   const PlannedFile& file = due_[due].file;
-  if (file.kind == FileKind::Frame) return encodeFile(plane, file.pass);
+  if (file.kind == FileKind::Frame)
+    return forms_[file.pass].format == FrameFormat::Npy ? npyHeader(viewOf(plane)) : encodeFile(plane, file.pass);
   if (file.kind == FileKind::Part) return encodePng(std::get<Plane<Rgba8>>(plane));
 
   Collector& collector = collectors_.at(due);
@@ -121,7 +122,9 @@ void PictureWriter::write(int picture, PassCanvas& canvas) {
 
 void PictureWriter::writeTo(size_t due, const AnyPlane& plane, const std::string& encoded) {
   const PlannedFile& file = due_[due].file;
-  if (file.kind <= FileKind::Part) return writeFile(due_[due], encoded);
+  // An array goes straight from the canvas, behind its header.
+  if (file.kind <= FileKind::Part)
+    return writeFile(due_[due], encoded, forms_[file.pass].format == FrameFormat::Npy ? viewOf(plane).bytes : Bytes());
   Collector& collector = collectors_.at(due);
   if (file.kind == FileKind::Animation) collector.sink->append(std::get<Plane<Rgba8>>(plane), encoded);
   if (++collector.received < file.pictures.size()) return;
@@ -132,9 +135,12 @@ void PictureWriter::writeTo(size_t due, const AnyPlane& plane, const std::string
     observer_.wrote(plan_.recordOf(file).measure(mapFile(file.path).bytes));
 }
 
-void PictureWriter::writeFile(const DueFile& due, std::string_view bytes) const {
-  writeOutput(due.permit, bytes);
-  if (observer_.wrote) observer_.wrote(plan_.recordOf(due.file).measure(asBytes(bytes)));
+void PictureWriter::writeFile(const DueFile& due, std::string_view bytes, Bytes more) const {
+  OutputFile file(due.permit);
+  file.write(bytes);
+  file.write(asText(more));
+  file.commit();
+  if (observer_.wrote) observer_.wrote(plan_.recordOf(due.file).measure(asBytes(bytes), more));
 }
 
 std::string PictureWriter::dataOf(const PlannedFile& file) const {

@@ -48,7 +48,7 @@ class PictureWriter {
   std::string encodeFor(size_t due, int picture, const AnyPlane& plane);
   void write(int picture, PassCanvas& canvas);
   void writeTo(size_t due, const AnyPlane& plane, const std::string& encoded);
-  void writeFile(const DueFile& due, std::string_view bytes) const;
+  void writeFile(const DueFile& due, std::string_view bytes, Bytes more = {}) const;
   std::string dataOf(const PlannedFile& file) const;
 
   const RenderSettings& settings_;
