@@ -59,11 +59,30 @@ g3::vec3f vectorOf(const Float3& v) { return {v[0], v[1], v[2]}; }
 Float3 floatsOf(g3::vec3f v) { return {v.x, v.y, v.z}; }
 
 /// From -1 to 1.
-Rgb8 bytesOfSigned(g3::vec3f v) {
-  const auto byte = [](float value) {
-    return static_cast<uint8_t>(std::min(std::max(0.0f, value * 127.5f + 128), 255.0f));
-  };
-  return {byte(v.x), byte(v.y), byte(v.z)};
+inline uint8_t byteOfSigned(float value) {
+  const float level = value * 127.5f + 128, raised = level > 0 ? level : 0;
+  return static_cast<uint8_t>(static_cast<int>(raised < 255 ? raised : 255));
+}
+
+[[gnu::always_inline]] inline Rgb8 bytesOfSigned(g3::vec3f v) {
+  return {byteOfSigned(v.x), byteOfSigned(v.y), byteOfSigned(v.z)};
+}
+
+/// As convertPlane() with bytesOfSigned(). Channels do not mix, so runs of a fixed length compile to vector code.
+const AnyPlane& convertSigned(const AnyPlane& source, AnyPlane& target) {
+  constexpr size_t kRun = 16;
+  const Plane<Float3>& from = std::get<Plane<Float3>>(source);
+  Buffer<Rgb8>& to = shapePlane<Rgb8>(target, from.width, from.height).pixels;
+  size_t done = 0;
+  for (; done + kRun <= to.size(); done += kRun) {
+    float values[3 * kRun];
+    uint8_t bytes[3 * kRun];
+    std::memcpy(values, &from.pixels[done], sizeof values);
+    for (size_t i = 0; i < 3 * kRun; ++i) bytes[i] = byteOfSigned(values[i]);
+    std::memcpy(&to[done], bytes, sizeof bytes);
+  }
+  for (; done < to.size(); ++done) to[done] = bytesOfSigned(vectorOf(from.pixels[done]));
+  return target;
 }
 
 constexpr int kLinearSteps = 1 << 14;  // Fine enough to tell the darkest 8-bit levels apart.
@@ -189,6 +208,7 @@ const AnyPlane& PassCanvas::asIntegers(const PassForm& form, const PassSpace& sp
                                return depth > 0 ? std::min(std::max(depth * scale * most + 0.5f, 1.0f), most) : 0;
                              });
     case Pass::Normal:
+      if (space.keepsAxes()) return convertSigned(normal_, spare);
       return convertPlane<Float3>(normal_, spare,
                                   [space](const Float3& v) { return bytesOfSigned(space.normal(vectorOf(v))); });
     case Pass::CameraNormal:
