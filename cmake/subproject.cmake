@@ -2,7 +2,7 @@
 # it, the program by meshkiln_add_model(). A library whose own needs are not installed is an error only to a project
 # that links it, and CMake's message then names what is missing.
 
-# Sets OUT to whether each of the headers that follow is installed.
+# Sets OUT to whether each of the headers that follow is installed. A bar separates alternatives.
 function(_meshkiln_has_headers out)
   set(${out} TRUE PARENT_SCOPE)
   foreach(header IN LISTS ARGN)
@@ -20,7 +20,7 @@ function(_meshkiln_add_missing name needs)
   target_link_libraries(meshkiln::${name} INTERFACE meshkiln::${name}_needs_${needs})
 endfunction()
 
-_meshkiln_has_headers(has_renderer hwy/highway.h tbb/tbb.h)
+_meshkiln_has_headers(has_renderer hwy/highway.h tbb/tbb.h "embree4/rtcore.h|embree3/rtcore.h")
 _meshkiln_has_headers(has_all assimp/scene.h bullet/btBulletDynamicsCommon.h draco/draco_features.h expat.h
                       fast_float/fast_float.h fmt/core.h gif_lib.h isa-l.h jpeglib.h meshoptimizer.h minizip/unzip.h
                       nlohmann/json.hpp pugixml.hpp stb/stb_image.h tiffio.h tiny_gltf.h tinyexr.h utf8proc.h webp/mux.h
@@ -30,7 +30,7 @@ find_package(PkgConfig QUIET)
 if(has_renderer)
   add_subdirectory(renderer EXCLUDE_FROM_ALL)
 else()
-  _meshkiln_add_missing(renderer libhwy-dev_and_libtbb-dev)
+  _meshkiln_add_missing(renderer libembree-dev_libhwy-dev_and_libtbb-dev)
 endif()
 
 if(has_renderer AND has_all AND PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)

@@ -40,6 +40,7 @@ class ModelSearch {
     if (symlink_status(input, ignored).type() == std::filesystem::file_type::not_found)
       throw Error(Fault::Call, {.file = input.string(), .message = "there is no such file or folder"});
     position_ = position;
+    root_ = input;
     inFolder_ = is_directory(input, ignored);
     found_ = 0;
     if (inFolder_)
@@ -64,7 +65,11 @@ class ModelSearch {
       std::error_code ignored;
       const std::string name = entry->path().filename();
       const bool isFolder = entry->is_directory(ignored);
-      if (!name.starts_with('.') && !(isFolder && entry->is_symlink(ignored))) entries.emplace_back(name, isFolder);
+      if (name.starts_with('.')) continue;
+      if (isFolder && entry->is_symlink(ignored))
+        warnOfLinkedFolder(entry->path(), root_, warn_);
+      else
+        entries.emplace_back(name, isFolder);
     }
     if (failure) add(folder);
     std::ranges::sort(entries);
@@ -84,6 +89,7 @@ class ModelSearch {
 
   const DiagnosticSink& warn_;
   std::unordered_set<std::string> seen_;
+  std::filesystem::path root_;
   int position_ = 0;
   bool inFolder_ = false;
   size_t found_ = 0;
@@ -95,6 +101,17 @@ std::vector<FoundModel> findModels(std::span<const std::filesystem::path> inputs
   ModelSearch search(warn);
   for (size_t i = 0; i < inputs.size(); ++i) search.search(inputs[i], static_cast<int>(i));
   return std::move(search.models);
+}
+
+void warnOfLinkedFolder(const std::filesystem::path& link, const std::filesystem::path& root,
+                        const DiagnosticSink& warn) {
+  std::error_code ignored;
+  const std::filesystem::path target = canonical(link, ignored), searched = canonical(root, ignored);
+  if (warn && std::ranges::mismatch(searched, target).in1 != searched.end())
+    warn({.severity = Severity::Warning,
+          .file = link.string(),
+          .message = "this link to a folder is passed over",
+          .remedy = "Name it as an input if it holds models"});
 }
 
 bool looksLikeModel(const std::filesystem::path& path) {

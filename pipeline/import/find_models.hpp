@@ -21,6 +21,10 @@ struct FoundModel {
 /// Throws a Fault::Call for a missing input or a folder with no models.
 std::vector<FoundModel> findModels(std::span<const std::filesystem::path> inputs, const DiagnosticSink& warn);
 
+/// Says that a search of `root` does not follow `link`, unless that leads to a place which the search reaches anyway.
+void warnOfLinkedFolder(const std::filesystem::path& link, const std::filesystem::path& root,
+                        const DiagnosticSink& warn);
+
 /// As isModelFile(), but false for the other kinds of file that share an extension with a model, such as a linker
 /// script in .x, a compiler's .obj or autoconf's .ac. A damaged or empty model is still one.
 bool looksLikeModel(const std::filesystem::path& path);

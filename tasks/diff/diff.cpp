@@ -61,7 +61,7 @@ DiffResult compareInputs(const DiffSettings& settings, bool withPictures, TaskCo
 
   DiffResult result;
   if (kind == "a folder")
-    comparePictureFolders(settings, context.guard, result.tally);
+    comparePictureFolders(settings, context, result.tally);
   else
     comparePictureFiles(settings.first.filename().string(), settings.first, settings.second, result.tally);
   result.same = result.tally.passes(settings);

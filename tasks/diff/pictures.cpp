@@ -45,7 +45,7 @@ bool haveEqualBytes(const std::filesystem::path& a, const std::filesystem::path&
   return asText(first.bytes) == asText(second.bytes);
 }
 
-std::vector<std::filesystem::path> filesBelow(const std::filesystem::path& folder) {
+std::vector<std::filesystem::path> filesBelow(const std::filesystem::path& folder, const DiagnosticSink& warn) {
   std::vector<std::filesystem::path> files;
   for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = entry->path().filename();
@@ -54,6 +54,8 @@ std::vector<std::filesystem::path> filesBelow(const std::filesystem::path& folde
       entry.disable_recursion_pending();
     else if (!entry->is_directory())
       files.push_back(entry->path().lexically_relative(folder));
+    else if (entry->is_symlink())
+      warnOfLinkedFolder(entry->path(), folder, warn);
   }
   std::ranges::sort(files);
   return files;
@@ -84,12 +86,12 @@ void comparePictureFiles(const std::string& name, const std::filesystem::path& a
   if (!equalBytes) tally.differsFinely |= differInLowBits(first, second);
 }
 
-void comparePictureFolders(const DiffSettings& settings, OutputGuard& guard, DiffTally& tally) {
+void comparePictureFolders(const DiffSettings& settings, TaskContext& context, DiffTally& tally) {
   std::vector<std::filesystem::path> pictures[2], others[2];
   for (int side = 0; side < 2; ++side) {
     const std::filesystem::path& folder = side == 0 ? settings.first : settings.second;
-    for (std::filesystem::path& file : filesBelow(folder)) {
-      guard.noteInput(folder / file);
+    for (std::filesystem::path& file : filesBelow(folder, context.report)) {
+      context.guard.noteInput(folder / file);
       (isPictureFile(file) ? pictures : others)[side].push_back(std::move(file));
     }
     if (pictures[side].empty())

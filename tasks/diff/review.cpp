@@ -57,10 +57,12 @@ class Reviewer {
     for (int side = 0; side < 2; ++side) {
       const fs::path& folder = side == 0 ? settings_.first : settings_.second;
       imports_[side].inputFolders = {folder};
-      for (const fs::path& file : filesBelow(folder)) context_.guard.noteInput(files[file][side] = folder / file);
+      for (const fs::path& file : filesBelow(folder, context_.report))
+        context_.guard.noteInput(files[file][side] = folder / file);
     }
     for (const auto& [path, both] : files)
-      if (isAnyModelFile(path)) result_.models.push_back(reviewModel(path, both));
+      if (isModelFile(path) ? looksLikeModel(both[both[1].empty() ? 0 : 1]) : isAnyModelFile(path))
+        result_.models.push_back(reviewModel(path, both));
     for (const auto& [path, both] : files)
       if (isPictureFile(path) && !isSideFile(both[0]) && !isSideFile(both[1])) compareLoosePicture(path, both);
     result_.same = result_.tally.passes(settings_) && std::ranges::all_of(result_.models, [](const ModelReview& m) {
@@ -172,7 +174,7 @@ class Reviewer {
 
 }  // namespace
 
-bool holdsModels(const fs::path& folder) { return std::ranges::any_of(filesBelow(folder), isAnyModelFile); }
+bool holdsModels(const fs::path& folder) { return std::ranges::any_of(filesBelow(folder, {}), isAnyModelFile); }
 
 DiffResult reviewFolders(const DiffSettings& settings, bool withPictures, TaskContext& context) {
   return Reviewer(settings, withPictures, context).ofFolders();

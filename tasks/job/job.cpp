@@ -22,8 +22,55 @@ void setIfKnown(const Command& command, const std::string& name, const std::stri
   if (option != command.options.end()) option->set(value);
 }
 
-/// Every task is configured before any runs, so a slip in the last costs no time. A task that cannot be divided goes
-/// whole to one shard.
+/// Each is absolute and ends in a slash. A pattern stands for its folder.
+std::vector<std::string> pathsGivenTo(const JobTask& task, bool (*isWanted)(const Option&)) {
+  std::vector<std::string> paths;
+  for (const std::string& setting : task.settings) {
+    const size_t equals = setting.find('=');
+    const Option& option = *std::ranges::find(task.command.options, setting.substr(0, equals), &Option::name);
+    if (option.kind != ValueKind::Path || !isWanted(option)) continue;
+    const std::string text = setting.substr(equals + 1);
+    const size_t field = text.find('{');
+    const std::filesystem::path fixed =
+        field == std::string::npos ? text : text.substr(0, text.rfind('/', field) + 1) + '.';
+    paths.push_back((absolute(fixed) / "").lexically_normal());
+  }
+  return paths;
+}
+
+/// Whether an input of `reader` is, holds or lies in the output of `writer`.
+bool readsOutputOf(const JobTask& reader, const JobTask& writer) {
+  const bool isOfUse =
+      writer.command.name == "convert" || (writer.command.name == "render" && reader.command.name == "diff");
+  for (const std::string& input : pathsGivenTo(reader, [](const Option& option) { return option.positional; }))
+    for (const std::string& output : pathsGivenTo(writer, [](const Option& option) { return option.name == "output"; }))
+      if (isOfUse && (output.starts_with(input) || input.starts_with(output))) return true;
+  return false;
+}
+
+/// A task that cannot be divided goes whole to one shard, with those whose outputs it reads.
+std::vector<JobTask> shareOfShard(std::vector<JobTask> tasks, Shard shard, const std::filesystem::path& job) {
+  std::vector<int> owners;
+  for (size_t reader = 0; reader < tasks.size(); ++reader) {
+    owners.push_back(static_cast<int>(reader) % shard.count);
+    for (size_t writer = 0; writer < reader && shard.count > 1; ++writer) {
+      if (!readsOutputOf(tasks[reader], tasks[writer])) continue;
+      if (tasks[reader].command.name == "render" || tasks[writer].command.name == "render")
+        throw Error(Fault::Call, {.file = job.string(),
+                                  .pointer = tasks[reader].pointer,
+                                  .message = "it reads what " + tasks[writer].pointer +
+                                             " writes, and shards do not wait for each other",
+                                  .remedy = "Put the two in separate jobs"});
+      std::ranges::replace(owners, int{owners[reader]}, int{owners[writer]});
+    }
+  }
+  std::vector<JobTask> share;
+  for (size_t i = 0; i < tasks.size(); ++i)
+    if (tasks[i].command.name == "render" || owners[i] == shard.index) share.push_back(std::move(tasks[i]));
+  return share;
+}
+
+/// Every task is configured before any runs, so a slip in the last costs no time.
 std::vector<JobTask> tasksOfJob(const JobSettings& settings, std::span<const CommandMaker> commands) {
   const std::vector<TaskKind> kinds = taskKindsOf(commands);
   const JobFile job(settings.file, kinds);
@@ -38,10 +85,9 @@ std::vector<JobTask> tasksOfJob(const JobSettings& settings, std::span<const Com
       setIfKnown(task.command, "manifest-tag", std::to_string(renders));
     task.settings = job.configure(i, task.command.options);
     for (const auto& [name, value] : settings.handedOn) setIfKnown(task.command, name, value);
-    if (task.command.name == "render" || static_cast<int>(i) % shard.count == shard.index)
-      tasks.push_back(std::move(task));
+    tasks.push_back(std::move(task));
   }
-  return tasks;
+  return shareOfShard(std::move(tasks), shard, settings.file);
 }
 
 void describeTask(const JobTask& task, TaskContext& context) {

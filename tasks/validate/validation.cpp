@@ -66,7 +66,7 @@ std::vector<ModelReport> checkModels(const ValidationSettings& settings, TaskCon
   const ModelList models(settings.findsUsers ? withUsersOfFiles(settings.inputs, settings.import) : settings.inputs,
                          settings.import, context.guard, [&](const Diagnostic& warning) {
                            context.report(warning);
-                           passedOver.push_back(warning);
+                           if (warning.code == "FORMAT_UNKNOWN") passedOver.push_back(warning);
                          });
   std::optional<OutputPermit> newBaseline;
   if (!settings.newBaseline.empty()) newBaseline = context.guard.permit(settings.newBaseline);

@@ -83,6 +83,16 @@ TEST_F(Job, TheShippedSchemaIsCurrentAndFitsTheSamples) {
     EXPECT_TRUE(matchesSchema(readFile(sourceDir() / job), "job"));
 }
 
+TEST_F(Job, NoShardReadsWhatAnotherHasYetToWrite) {
+  dir.write("job.json", R"({"tasks": [{"command": "convert", "model": "windmill.glb", "output": "out/a.mkb"},
+                                      {"command": "validate", "inputs": "out", "output": "report.txt"}]})");
+  succeed(
+      "meshkiln batch job.json --shard 1/2 && test ! -e report.txt && meshkiln batch job.json --shard 0/2 && test -s "
+      "report.txt");
+  dir.write("jobs/job.json", kThreeTasks);
+  EXPECT_THAT(fail(2, "meshkiln batch jobs/job.json --shard 0/2"), HasSubstr("/tasks/2"));
+}
+
 TEST_F(Job, AManifestOfVersionTwoStillGathers) {
   fs::copy(sourceDir() / "tests/fixtures/jobs/shards-v2", dir / "out", fs::copy_options::recursive);
   succeed("meshkiln gather out");

@@ -79,6 +79,12 @@ TEST_F(Guard, AFolderRunNamesWhatItCannotRead) {
   succeed("meshkiln validate a --warnings-as-errors --ignore FORMAT_UNKNOWN");
 }
 
+TEST_F(Guard, ALinkToAFolderIsNotPassedOverInSilence) {
+  succeed("mkdir b && cp square.* b && ln -s ../a b/more && ln -s . b/self");
+  for (const std::string line : {"meshkiln validate b", "meshkiln diff b b"})
+    EXPECT_THAT(fail(0, line), testing::AllOf(HasSubstr("b/more"), Not(HasSubstr("b/self"))));
+}
+
 TEST_F(Guard, AFilesNameCannotSteerATerminalOrARunner) {
   dir.write("b/\x1b[2J\n::error::x.glb", "glTF");
   for (const std::string line : {"render b -o out/", "validate b", "diff a b --size 8", "inspect b/*",
