@@ -5,10 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
-#include <memory>
-#include <stdexcept>
 
 #include "base/encode/png_filter.hpp"
 
@@ -16,6 +13,7 @@ namespace meshkiln {
 namespace {
 
 constexpr size_t kStripBytes = size_t{256} << 10;
+constexpr uint64_t kAdlerModulus = 65521;
 
 /// Deflate blocks that end on a byte and refer to nothing before them, so strips can be joined.
 struct Strip {
@@ -26,76 +24,99 @@ struct Strip {
 
 /// The checksum of two byte strings in a row, from that of each (RFC 1950).
 uint32_t joinAdler(uint32_t first, uint32_t second, size_t secondBytes) {
-  constexpr uint64_t kModulus = 65521;
-  const uint64_t carried = (first & 0xFFFF) + kModulus - 1;
-  const uint64_t low = (carried + (second & 0xFFFF)) % kModulus;
-  const uint64_t high = ((first >> 16) + (second >> 16) + secondBytes % kModulus * carried) % kModulus;
+  const uint64_t carried = (first & 0xFFFF) + kAdlerModulus - 1;
+  const uint64_t low = (carried + (second & 0xFFFF)) % kAdlerModulus;
+  const uint64_t high = ((first >> 16) + (second >> 16) + secondBytes % kAdlerModulus * carried) % kAdlerModulus;
   return static_cast<uint32_t>(high << 16 | low);
 }
 
 /// One for each thread.
 class StripCompressor {
  public:
-  /// `rows` follow a row of `rowBytes` in memory, unless they are the `first`.
-  Strip compress(std::span<const uint8_t> rows, size_t rowBytes, size_t pixelBytes, bool first) {
-    const size_t count = rows.size() / rowBytes;
-    const bool repeats = !first && std::memcmp(rows.data(), rows.data() - rowBytes, rows.size()) == 0;
-    if (repeats && repeatShape_ == std::pair(rowBytes, count)) return repeat_;
-    filtered_.resize(rows.size() + count);
-    for (size_t y = 0; y < count; ++y) {
-      const uint8_t* row = &rows[y * rowBytes];
-      uint8_t* out = &filtered_[y * (rowBytes + 1)];
-      *out++ = kPaethFilter;
-      filterPaeth(row, first && y == 0 ? std::vector<uint8_t>(rowBytes).data() : row - rowBytes, rowBytes, pixelBytes,
-                  out);
+  /// Takes the `count` rows from `first` on, of an image's `bytes`.
+  Strip compress(std::span<const uint8_t> bytes, size_t first, size_t count, size_t rowBytes, size_t pixelBytes) {
+    constexpr size_t kCountedEvery = 4;  // Of the rows that differ from the one above.
+    rowBytes_ = rowBytes;
+    stride_ = (rowBytes + kRowSlack + 63) / 64 * 64;
+    // The last row is all zeros, for each that repeats the one above, and for what lies above the first.
+    filtered_.resize((count + 1) * stride_);
+    const uint8_t* const zeros = &filtered_[count * stride_];
+    std::memset(&filtered_[count * stride_], 0, stride_);
+    rows_.clear();
+    SymbolCounts counts{};
+    Strip strip{.plainBytes = count * (rowBytes + 1)};
+    for (size_t y = first, changed = 0; y < first + count; ++y) {
+      const uint8_t *row = &bytes[y * rowBytes], *above = y == 0 ? zeros : row - rowBytes;
+      strip.adler = joinAdler(strip.adler, (kPaethFilter + 1) * 0x10001, 1);
+      if (rowBytes > kShortestRun && std::memcmp(row, above, rowBytes) == 0) {
+        strip.adler = joinAdler(strip.adler, static_cast<uint32_t>(rowBytes % kAdlerModulus) << 16 | 1, rowBytes);
+        if (y % kCountedEvery == 0) countRun(rowBytes - 1, counts);
+        rows_.push_back(zeros);
+        continue;
+      }
+      uint8_t* const out = &filtered_[(y - first) * stride_];
+      filterPaeth(row, above, rowBytes, pixelBytes, out);
+      std::memset(out + rowBytes, 0, kRowSlack);
+      strip.adler = isal_adler32(strip.adler, out, rowBytes);
+      if (changed++ % kCountedEvery == 0) countRow({out, rowBytes}, counts);
+      rows_.push_back(out);
     }
-    Strip strip = deflate();
-    if (repeats) {
-      repeat_ = strip;
-      repeatShape_ = {rowBytes, count};
-    }
+    strip.blocks = deflate(PngCodes(counts), zeros);
+    if (strip.blocks.size() > strip.plainBytes + kStoredHeaderBytes * count) strip.blocks = store();
     return strip;
   }
 
  private:
-  /// With no history, ISA-L 2.30 seeds its hash table from the address of its stream, and the bytes then differ from
-  /// run to run. So a strip begins with a stored block of one byte, which serves as its history.
-  Strip deflate() {
-    const uint8_t stored[] = {0, 1, 0, 0xFE, 0xFF, kPaethFilter};
-    packed_.resize(filtered_.size() + filtered_.size() / 8 + 1024);
-    std::ranges::copy(stored, packed_.begin());
-    isal_deflate_init(&stream_);
-    stream_.level = 1;
-    stream_.level_buf = levelBuffer_;
-    stream_.level_buf_size = sizeof levelBuffer_;
-    stream_.flush = SYNC_FLUSH;
-    isal_deflate_set_dict(&stream_, filtered_.data(), 1);
-    stream_.next_in = filtered_.data() + 1;
-    stream_.avail_in = static_cast<uint32_t>(filtered_.size() - 1);
-    stream_.next_out = packed_.data() + sizeof stored;
-    stream_.avail_out = static_cast<uint32_t>(packed_.size() - sizeof stored);
-    if (isal_deflate(&stream_) != COMP_OK || stream_.avail_out == 0)
-      throw std::logic_error("a PNG strip outgrew its buffer");
-    return {{reinterpret_cast<const char*>(packed_.data()), sizeof stored + stream_.total_out},
-            isal_adler32(1, filtered_.data(), filtered_.size()),
-            filtered_.size()};
+  static constexpr size_t kStoredHeaderBytes = 5, kMostStored = 0xFFFF;
+
+  std::string deflate(const PngCodes& codes, const uint8_t* zeros) {
+    constexpr size_t kHeaderRoom = 512;
+    packed_.resize(rows_.size() * (rowBytes_ + 1) * PngCodes::kRareBits / 8 + kHeaderRoom);
+    BitWriter writer{packed_.data()};
+    codes.putHeader(writer);
+    for (const uint8_t* row : rows_) {
+      codes.putSymbol(kPaethFilter, writer);
+      if (row == zeros) {
+        codes.putSymbol(0, writer);
+        codes.putRun(rowBytes_ - 1, writer);
+      } else {
+        putRow({row, rowBytes_}, codes, writer);
+      }
+    }
+    codes.putSymbol(kEndOfBlock, writer);
+    // An empty stored block brings the strip to a whole byte.
+    writer.put(0, 3);
+    writer.alignToByte();
+    writer.put(0xFFFF0000, 32);
+    return {reinterpret_cast<const char*>(packed_.data()), static_cast<size_t>(writer.next - packed_.data())};
   }
 
-  isal_zstream stream_;
-  alignas(64) uint8_t levelBuffer_[ISAL_DEF_LVL1_DEFAULT];
+  /// For noise, which the codes would make larger.
+  std::string store() const {
+    std::string plain, blocks;
+    for (const uint8_t* row : rows_)
+      plain.append(1, kPaethFilter).append(reinterpret_cast<const char*>(row), rowBytes_);
+    for (size_t at = 0; at < plain.size(); at += kMostStored) {
+      const size_t size = std::min(kMostStored, plain.size() - at);
+      for (const size_t byte : {size_t{0}, size, size >> 8, ~size, ~size >> 8}) blocks += static_cast<char>(byte);
+      blocks.append(plain, at, size);
+    }
+    return blocks;
+  }
+
+  size_t rowBytes_ = 0, stride_ = 0;
   Buffer<uint8_t> filtered_, packed_;
-  Strip repeat_;  ///< Rows that each equal the one above filter to the same bytes, whatever they show.
-  std::pair<size_t, size_t> repeatShape_;
+  std::vector<const uint8_t*> rows_;  ///< In `filtered_`.
 };
 
 std::string compressRows(std::span<const uint8_t> bytes, size_t width, size_t pixelBytes) {
   const size_t rowBytes = width * pixelBytes;
-  const size_t stripBytes = std::max<size_t>(kStripBytes / rowBytes, 1) * rowBytes;
-  std::vector<Strip> strips((bytes.size() + stripBytes - 1) / stripBytes);
+  const size_t height = bytes.size() / rowBytes, stripRows = std::max<size_t>(kStripBytes / rowBytes, 1);
+  std::vector<Strip> strips((height + stripRows - 1) / stripRows);
   tbb::parallel_for(size_t{0}, strips.size(), [&](size_t i) {
-    static thread_local const std::unique_ptr<StripCompressor> compressor(new StripCompressor);
-    const auto rest = bytes.subspan(i * stripBytes);
-    strips[i] = compressor->compress(rest.first(std::min(stripBytes, rest.size())), rowBytes, pixelBytes, i == 0);
+    static thread_local StripCompressor compressor;
+    strips[i] =
+        compressor.compress(bytes, i * stripRows, std::min(stripRows, height - i * stripRows), rowBytes, pixelBytes);
   });
   size_t total = 16;
   for (const Strip& strip : strips) total += strip.blocks.size();
