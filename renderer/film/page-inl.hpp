@@ -22,6 +22,8 @@ HWY_INLINE Vec4 pageAt(const Background& background, Float v) {
         mix(gray(kUnknownPage), splat(g3::vec3f{float(color.r), float(color.g), float(color.b)} / 255), splat(alpha)),
         splat(alpha)};
   };
+  if (background.top == background.bottom && background.top.a == 0)
+    return {gray(0.6921f), splat(0.0f)};  // That grey, linear.
   const Vec4 top = end(background.top), bottom = end(background.bottom);
   return {linearFromSrgb(mix(top.xyz, bottom.xyz, v)), mix(top.w, bottom.w, v)};
 }
@@ -37,11 +39,12 @@ HWY_INLINE Vec4 lightOverPage(const Background& background, const Vec3& light, c
 HWY_INLINE Vec4 colorOverPage(const Background& background, const Vec3& light, const Vec3& uncovered, Float v) {
   const Vec4 linear = lightOverPage(background, light, uncovered, v);
   const Float clear = 1.0f - linear.w;
-  const Vec3 onWhite = srgbFromLinear(saturate(linear.xyz + gray(clear))),
-             onBlack = srgbFromLinear(saturate(linear.xyz));
-  const Float through =
-      hn::IfThenElseZero(clear > splat(0.0f), hn::Min(clear, atLeast(smallest(onWhite - onBlack), 0) * 2.0f));
-  return {onWhite - gray(hn::Min(through, smallest(onWhite))), 1.0f - hn::Min(through, smallest(onWhite))};
+  const Vec3 onWhite = srgbFromLinear(saturate(linear.xyz + gray(clear)));
+  if (hn::AllTrue(kFloats, clear == splat(0.0f))) return {onWhite, splat(1.0f)};
+  // Where the glass is bright itself, as in a highlight, it must stay bright on a dark page too.
+  const Float onBlack = srgbFromLinear(saturate(largest(linear.xyz)));
+  const Float through = hn::Min(hn::Min(clear, atLeast(largest(onWhite) - onBlack, 0) * 2.0f), smallest(onWhite));
+  return {onWhite - gray(through), 1.0f - through};
 }
 
 }  // namespace meshkiln::render::HWY_NAMESPACE

@@ -126,6 +126,7 @@ void Sweep::addOutline(SweepDraw draw) {
   }
   draw.positions = positions;
   draw.viewFromLocal = g3::mat4f::identity();
+  draw.clusters = nullptr;
   draw.keepFront = false;
   draw.keepBack = true;
   draw.shade = shadeOutline;

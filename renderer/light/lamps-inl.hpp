@@ -35,7 +35,7 @@ HWY_INLINE IncomingLight lightAt(const ViewLight& light, const Vec3& position) {
 /// Calls visit(light), in their order, for the lights whose range reaches the box around `positions`.
 template <class Visit>
 HWY_INLINE void forEachLightNear(const FrameUniforms& frame, std::span<const Vec3> positions, const Visit& visit) {
-  Vec3 low = positions[0], high = low;
+  Vec3 low = gray(Box::kHuge), high = gray(-Box::kHuge);
   for (const Vec3& point : positions) {
     low = {hn::Min(low.x, point.x), hn::Min(low.y, point.y), hn::Min(low.z, point.z)};
     high = {hn::Max(high.x, point.x), hn::Max(high.y, point.y), hn::Max(high.z, point.z)};

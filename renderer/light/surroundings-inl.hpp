@@ -41,7 +41,8 @@ class Surroundings {
         rig_(rigOf(frame.settings->studio)),
         right_(frame.viewFromSky.column(0)),
         up_(frame.viewFromSky.column(1)),
-        back_(frame.viewFromSky.column(2)) {
+        back_(frame.viewFromSky.column(2)),
+        turned_(!(right_ == g3::vec3f{1, 0, 0} && up_ == g3::vec3f{0, 1, 0})) {
     for (size_t i = 0; i < std::size(softboxes_); ++i)
       softboxes_[i] = frame.viewFromSky.transformDir(rig_.softboxes[i].direction);
   }
@@ -54,7 +55,7 @@ class Surroundings {
       const Float blocked = (1.0f - key) * atLeast(dot(normal, splat(frame_.keyDirection)), 0);
       return atLeast(lookUp(environment_->diffuse, normal, splat(0.0f)) - splat(environment_->keyDiffuse) * blocked, 0);
     }
-    Float sum = dome(dot(normal, splat(up_)));
+    Float sum = dome(turned_ ? dot(normal, splat(up_)) : normal.y);
     HWY_UNROLL(3)
     for (size_t i = 0; i < std::size(softboxes_); ++i) {
       // A wide light wraps a little past the terminator: the cosine's corner is rounded over the light's radius.
@@ -82,9 +83,11 @@ class Surroundings {
       boxes = mulAdd(square(t) * (i == 0 ? t * key : t), rig_.softboxes[i].strength, boxes);
     }
     // Three bright panels and three dark ones, by the cosine of three times the azimuth. That adds no diffuse light.
-    const Float x = dot(reflection, splat(right_)), z = dot(reflection, splat(back_));
+    const auto [x, y, z] =
+        turned_ ? Vec3{dot(reflection, splat(right_)), dot(reflection, splat(up_)), dot(reflection, splat(back_))}
+                : reflection;
     const Float panel = clamp(x * mulAdd(square(z), -3, square(x)) * mulAdd(lobe.horizonSharpness, 0.2f, 0.8f), -1, 1);
-    const Float room = dome(clamp(dot(reflection, splat(up_)) * lobe.horizonSharpness, -1, 1));
+    const Float room = dome(clamp(y * lobe.horizonSharpness, -1, 1));
     return gray(mulAdd(boxes, lobe.brightness, mulAdd(room * panel, lobe.panelContrast, room)));
   }
 
@@ -119,6 +122,7 @@ class Surroundings {
   const Environment* environment_;
   const StudioRig& rig_;
   g3::vec3f right_, up_, back_;
+  bool turned_;  ///< Whether those differ from the view's own axes.
   g3::vec3f softboxes_[3];
 };
 

@@ -26,8 +26,8 @@ struct RayHit {
 /// fragments find their triangles within one vector of slots.
 struct Batch {
   static constexpr int kMaxTriangles = 128;
-  static constexpr int kFullFragments = 1024;  ///< No block is added past this.
-  static constexpr int kCapacity = kFullFragments + 2 * kMaxLanes;
+  static constexpr int kFullFragments = 1024;                        ///< No block is added past this.
+  static constexpr int kCapacity = kFullFragments + 12 * kMaxLanes;  ///< With room for all of a cluster's triangle.
 
   const SweepDraw* draw = nullptr;
   int tileX = 0, tileY = 0;  ///< In pixels.

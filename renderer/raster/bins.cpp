@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "renderer/raster/cluster_binning.hpp"
 #include "renderer/raster/points.hpp"
 #include "renderer/scene/scoped_timer.hpp"
 
@@ -21,12 +22,14 @@ inline void forEachTile(TileRect rect, int tilesAcross, Visit visit) {
 
 void Bins::Chunk::sortIntoTiles(const Viewport& viewport) {
   runs.clear();
+  rasterized = 0;
   if (triangles.empty()) return;
   const int tilesAcross = viewport.tilesAcross();
   std::vector<uint32_t> cursors(viewport.tileCount());
   std::vector<int> touched;
   size_t total = 0;
   for (const ScreenTriangle& triangle : triangles) {
+    rasterized += triangle.cluster != 0 ? Cluster::kTriangles : 1;
     forEachTile(triangle.tiles, tilesAcross, [&](int tile) {
       if (cursors[tile]++ == 0) touched.push_back(tile);
       ++total;
@@ -49,7 +52,7 @@ size_t Bins::planChunks(std::span<const SweepDraw> draws) {
   for (uint32_t draw = 0; draw < draws.size(); ++draw) {
     const auto total = static_cast<uint32_t>(draws[draw].elementCount());
     for (uint32_t first = 0; first < total;) {
-      if (room < kMaxLanes) {
+      if (room == 0) {
         if (++used > chunks_.size()) chunks_.emplace_back();
         chunks_[used - 1].ranges.clear();
         room = kChunkTriangles;
@@ -57,7 +60,7 @@ size_t Bins::planChunks(std::span<const SweepDraw> draws) {
       const uint32_t count = std::min(room, total - first);
       chunks_[used - 1].ranges.push_back({draw, first, count});
       first += count;
-      room -= std::max<uint32_t>(count, kMaxLanes);
+      room -= (count + Cluster::kTriangles - 1) / Cluster::kTriangles * Cluster::kTriangles;
     }
   }
   return used;
@@ -72,8 +75,10 @@ void Bins::fill(std::span<const SweepDraw> draws, const Viewport& viewport, Fram
     chunk.triangles.clear();
     for (const TriangleRange& range : chunk.ranges) {
       const SweepDraw& draw = draws[range.draw];
-      (draw.source->geometry->shape == Shape::Points ? setUpPoints : setUpTriangles)(draw, range, viewport,
-                                                                                     chunk.triangles);
+      const auto setUp = draw.source->geometry->shape == Shape::Points ? setUpPoints
+                         : draw.clusters != nullptr                    ? setUpClusters
+                                                                       : setUpTriangles;
+      setUp(draw, range, viewport, chunk.triangles);
     }
     chunk.sortIntoTiles(viewport);
   });
@@ -81,7 +86,7 @@ void Bins::fill(std::span<const SweepDraw> draws, const Viewport& viewport, Fram
   for (auto& runs : tiles_) runs.clear();
   for (const Chunk& chunk : std::span(chunks_).first(chunkCount)) {
     for (const auto& [tile, run] : chunk.runs) tiles_[tile].push_back(run);
-    stats.rasterized += chunk.triangles.size();
+    stats.rasterized += chunk.rasterized;
     stats.geometryMs += chunk.milliseconds;
   }
 }

@@ -30,6 +30,7 @@ class Bins {
     Buffer<ScreenTriangle> triangles;
     Buffer<uint32_t> order;
     std::vector<std::pair<int, TileRun>> runs;  ///< With the index of each one's tile.
+    size_t rasterized = 0;
     double milliseconds = 0;
 
     void sortIntoTiles(const Viewport& viewport);

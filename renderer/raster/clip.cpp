@@ -103,7 +103,8 @@ void clipTriangle(const g3::vec4f (&clip)[3], const SweepDraw& draw, uint32_t dr
     // Screen y points down, so a counter-clockwise triangle has a negative area.
     if (area == 0 || !((area < 0) != draw.mirrored ? draw.keepFront : draw.keepBack)) continue;
     if (area < 0) std::swap(b, c);
-    ScreenTriangle triangle{{a.x, b.x, c.x}, {a.y, b.y, c.y}, 0, 0, 0, drawIndex, (area < 0) == draw.mirrored, index};
+    ScreenTriangle triangle{
+        {a.x, b.x, c.x}, {a.y, b.y, c.y}, 0, 0, 0, drawIndex, 0, (area < 0) == draw.mirrored, index};
     setDepthPlane(a, b, c, triangle);
     if (findTiles(triangle, viewport)) out.push_back(triangle);
   }

@@ -45,11 +45,13 @@ struct TriangleGroup {
     int32_t perX[kLanes], perY[kLanes], atSample[kSamples][kLanes];
     int32_t
         blockMaximum[kLanes];  ///< The most that the function exceeds its first two terms by, in the block at (x, y).
+    int32_t blockMinimum[kLanes];
   };
 
   alignas(64) Edge edges[3];
   float depthPerX[kLanes], depthPerY[kLanes], depthAtSample[kSamples][kLanes];  ///< As in DepthPlane.
   float nearestSample[kLanes];                                                  ///< The largest of `depthAtSample`.
+  float farthestSample[kLanes];                                                 ///< The smallest.
   float nearest[kLanes];  ///< No sample within the triangle's bounds has a larger depth.
   int32_t firstBlock[kLanes];
   int32_t moreColumns[kLanes], moreRows[kLanes];  ///< Of blocks, past the first.
@@ -81,10 +83,12 @@ struct TriangleGroup {
   }
 
   /// Lists the blocks that one triangle may cover and in which it may be nearer than `farthest`, and returns their
-  /// number. It may write a vector past them.
-  HWY_INLINE int listBlocks(int lane, const float* farthest, uint32_t* entries) const {
+  /// number. It may write a vector past them. takeWhole(entries, whole) may keep some of the blocks that it covers
+  /// wholly off the list, and returns which.
+  template <class TakeWhole>
+  HWY_INLINE int listBlocks(int lane, const float* farthest, uint32_t* entries, const TakeWhole& takeWhole) const {
     const int wide = moreColumns[lane], tall = moreRows[lane];
-    if ((wide | tall) > 1) return listBlocksOfLarge(lane, farthest, entries);
+    if ((wide | tall) > 1) return listBlocksOfLarge(lane, farthest, entries, takeWhole);
     // A small triangle has up to four, and a branch on how many would often be mispredicted.
     int count = 0;
     const auto add = [&](int offset, int touched) MESHKILN_INLINE {
@@ -119,7 +123,7 @@ struct TriangleGroup {
     const Float perX = perSubpixelX * float{kSubpixels}, perY = perSubpixelY * float{kSubpixels};
     store(perX, depthPerX);
     store(perY, depthPerY);
-    Float largest = splat(-Box::kHuge);
+    Float largest = splat(-Box::kHuge), least = splat(Box::kHuge);
     HWY_UNROLL(4)
     for (int sample = 0; sample < kSamples; ++sample) {
       const SamplePosition at = samplePosition(kSamples, sample);
@@ -127,7 +131,9 @@ struct TriangleGroup {
           depth + (perSubpixelX * toFloat(splat(at.x) - x) + perSubpixelY * toFloat(splat(at.y) - y));
       store(atSample, depthAtSample[sample]);
       largest = hn::Max(largest, atSample);
+      least = hn::Min(least, atSample);
     }
+    store(least, farthestSample);
     store(largest, nearestSample);
     // Rounding keeps order, so the operations of BlockTest at the nearest corner bound it exactly.
     const auto rise = [](Float slope, const PixelSpan& span)
@@ -169,9 +175,15 @@ struct TriangleGroup {
   HWY_INLINE void findBlockMaxima() {
     HWY_UNROLL(3)
     for (Edge& edge : edges) {
-      Int most = load(edge.atSample[0]);
+      Int most = load(edge.atSample[0]), least = most;
       HWY_UNROLL(3)
-      for (int sample = 1; sample < kSamples; ++sample) most = hn::Max(most, load(edge.atSample[sample]));
+      for (int sample = 1; sample < kSamples; ++sample) {
+        most = hn::Max(most, load(edge.atSample[sample]));
+        least = hn::Min(least, load(edge.atSample[sample]));
+      }
+      store(least + hn::Min(load(edge.perX), splat(0)) * splat(kBlockWidth - 1) +
+                hn::Min(load(edge.perY), splat(0)) * splat(kBlockHeight - 1),
+            edge.blockMinimum);
       store(most + hn::Max(load(edge.perX), splat(0)) * splat(kBlockWidth - 1) +
                 hn::Max(load(edge.perY), splat(0)) * splat(kBlockHeight - 1),
             edge.blockMaximum);
@@ -179,7 +191,9 @@ struct TriangleGroup {
   }
 
   /// Tests a patch of blocks at a time, one in each lane.
-  HWY_INLINE int listBlocksOfLarge(int lane, const float* farthest, uint32_t* entries) const {
+  template <class TakeWhole>
+  HWY_INLINE int listBlocksOfLarge(int lane, const float* farthest, uint32_t* entries,
+                                   const TakeWhole& takeWhole) const {
     constexpr int kAcross = std::min(kLanes, 4), kDown = kLanes / kAcross;
     const auto first = static_cast<uint32_t>(firstBlock[lane]);
     const Int x = (laneIndex() & splat(kAcross - 1)) * splat(kBlockWidth),
@@ -192,17 +206,22 @@ struct TriangleGroup {
     for (int column = 0, row = 0; row <= tall;) {
       const uint32_t block = first + row * kBlocksAcross + column;
       const Int atX = x + splat(blockX(block)), atY = y + splat(blockY(block));
-      const auto best = [&](const Edge& edge) MESHKILN_INLINE {
-        return atX * splat(edge.perX[lane]) + atY * splat(edge.perY[lane]) + splat(edge.blockMaximum[lane]);
-      };
-      const Int outside = hn::Or3(splat((wide - column) * kBlockWidth) - x, splat((tall - row) * kBlockHeight) - y,
-                                  hn::Or3(best(edges[0]), best(edges[1]), best(edges[2])));
+      Int outside = (splat((wide - column) * kBlockWidth) - x) | (splat((tall - row) * kBlockHeight) - y),
+          partly = splat(0);
+      HWY_UNROLL(3)
+      for (const Edge& edge : edges) {
+        const Int atBlock = atX * splat(edge.perX[lane]) + atY * splat(edge.perY[lane]);
+        outside = outside | (atBlock + splat(edge.blockMaximum[lane]));
+        partly = partly | (atBlock + splat(edge.blockMinimum[lane]));
+      }
       const Float depth =
           (toFloat(atX + nearX) * depthPerX[lane] + toFloat(atY + nearY) * depthPerY[lane]) + nearestSample[lane];
       const Float hidden =
           loadBlocks(kFloats, 0, [&](int at) MESHKILN_INLINE { return farthest + block + at / 4 * kBlocksAcross; });
-      count += appendLanes(offsets + splat(static_cast<int32_t>(lane << 16 | block)),
-                           hn::And(outside > splat(-1), forInts(depth >= hidden)), entries + count);
+      const Int entry = offsets + splat(static_cast<int32_t>(lane << 16 | block));
+      const IntMask touched = hn::And(outside > splat(-1), forInts(depth >= hidden));
+      count += appendLanes(entry, hn::AndNot(takeWhole(entry, hn::And(touched, partly > splat(-1))), touched),
+                           entries + count);
       // One loop, not two, as the end of each is likely to be mispredicted.
       const int inRow = (column + kAcross - wide - 1) >> 31;
       column = (column + kAcross) & inRow;
@@ -225,10 +244,12 @@ class BlockTest {
     rise_ = toFloat(x) * group.depthPerX[lane_] + toFloat(y) * group.depthPerY[lane_];
   }
 
-  HWY_INLINE IntMask covers(int sample) const {
+  /// Negative where the sample is not covered.
+  HWY_INLINE Int coverage(int sample) const {
     const auto edge = [&](int i) MESHKILN_INLINE { return edges_[i] + splat(group_.edges[i].atSample[sample][lane_]); };
-    return hn::Or3(edge(0), edge(1), edge(2)) > splat(-1);
+    return hn::Or3(edge(0), edge(1), edge(2));
   }
+  HWY_INLINE IntMask covers(int sample) const { return coverage(sample) > splat(-1); }
 
   HWY_INLINE Float depth(int sample) const { return rise_ + group_.depthAtSample[sample][lane_]; }
 

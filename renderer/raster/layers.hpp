@@ -6,9 +6,6 @@
 
 namespace meshkiln::render {
 
-/// A value for each sample of a pixel, or for each channel of a colour.
-using Four = float __attribute__((vector_size(16)));
-
 /// A triangle's depth over one tile.
 struct DepthPlane {
   Four atSample;  ///< In the tile's first pixel.

@@ -72,6 +72,7 @@ void setUpPoints(const SweepDraw& draw, TriangleRange range, const Viewport& vie
                             0,
                             range.draw,
                             0,
+                            0,
                             index};
     if (left == right || top == bottom || !findTiles(triangle, viewport)) continue;
     out.push_back(triangle);

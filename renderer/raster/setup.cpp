@@ -10,35 +10,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "renderer/simd/lanes-inl.hpp"
+#include "renderer/raster/corners-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace meshkiln::render::HWY_NAMESPACE {
 namespace {
-
-struct Corner {
-  Vec4 clip;
-  Int x, y;
-  Float offX, offY;  ///< From the snapped corner to the true one, in subpixels.
-  Float depth;
-  FloatMask inBand;  ///< In front of the near plane, inside the guard band, and finite.
-};
-
-HWY_INLINE Corner projectCorner(const g3::vec4f* positions, const uint32_t* indices, const g3::mat4f& clipFromLocal,
-                                const Viewport& viewport) {
-  const Vec3 local = loadFours([&](int lane) MESHKILN_INLINE { return &positions[indices[lane * 3]].x; }).xyz;
-  const Vec4 clip{transformPoint(clipFromLocal, local), rowTimesPoint(clipFromLocal, 3, local)};
-  const Float inverseW = 1.0f / clip.w;
-  const Float x = clip.xyz.x * inverseW, y = clip.xyz.y * inverseW;
-  const Float band = splat(kGuardBand - 1);  // What the clipper would touch must not pass by rounding.
-  return {clip,
-          roundToInt(x) + splat(viewport.width * kSubpixels / 2),
-          roundToInt(y) + splat(viewport.height * kSubpixels / 2),
-          x - toFloat(roundToInt(x)),
-          y - toFloat(roundToInt(y)),
-          clip.xyz.z * inverseW,
-          hn::And(clip.xyz.z <= clip.w, hn::And(hn::Abs(x) < band, hn::Abs(y) < band))};
-}
 
 /// The corners' extent along one axis, inside the frame.
 struct Extent {
@@ -81,22 +57,6 @@ HWY_INLINE FloatMask outsideView(const Corner (&corners)[3], const Viewport& vie
                        hn::Or(all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.y > p.w * bottom; }),
                               all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.y < p.w * -bottom; }))),
                 all([&](const Vec4& p) MESHKILN_INLINE { return p.xyz.z > p.w; }));
-}
-
-/// The slopes in x and y, and the depth at the first snapped corner, as setDepthPlane() in clip.cpp explains.
-HWY_INLINE Vec3 depthPlaneOf(const Corner (&corners)[3], Float snappedArea) {
-  const auto& [a, b, c] = corners;
-  const Float snapped[4] = {toFloat(b.x - a.x), toFloat(b.y - a.y), toFloat(c.x - a.x), toFloat(c.y - a.y)};
-  const Float exact[4] = {snapped[0] + (b.offX - a.offX), snapped[1] + (b.offY - a.offY),
-                          snapped[2] + (c.offX - a.offX), snapped[3] + (c.offY - a.offY)};
-  const Float area = exact[0] * exact[3] - exact[2] * exact[1];
-  const FloatMask sound = hn::Abs(area - snappedArea) < hn::Abs(snappedArea) * 0.5f;
-  const auto side = [&](int i) MESHKILN_INLINE { return hn::IfThenElse(sound, exact[i], snapped[i]); };
-  const Float inverseArea = 1.0f / hn::IfThenElse(sound, area, snappedArea), toB = b.depth - a.depth,
-              toC = c.depth - a.depth;
-  const Float perX = (toB * side(3) - toC * side(1)) * inverseArea,
-              perY = (toC * side(0) - toB * side(2)) * inverseArea;
-  return {perX, perY, a.depth - hn::IfThenElseZero(sound, perX * a.offX + perY * a.offY)};
 }
 
 /// A vector of triangles, spilled so that single lanes can be picked.
@@ -169,16 +129,9 @@ void setUpTriangles(const SweepDraw& draw, TriangleRange range, const Viewport& 
 
   const uint32_t end = range.first + range.count;
   for (uint32_t first = range.first; first < end; first += kLanes) {
-    const uint32_t* indices = &draw.source->geometry->indices[size_t{first} * 3];
     const uint32_t count = std::min<uint32_t>(kLanes, end - first);
-    uint32_t padded[kLanes * 3];
-    if (count < kLanes) {
-      std::fill(std::copy_n(indices, count * 3, padded), std::end(padded), indices[0]);
-      indices = padded;
-    }
-    const Corner corners[3] = {projectCorner(draw.positions, indices, clipFromLocal, viewport),
-                               projectCorner(draw.positions, indices + 1, clipFromLocal, viewport),
-                               projectCorner(draw.positions, indices + 2, clipFromLocal, viewport)};
+    Corner corners[3];
+    projectTriangles(draw, first, count, clipFromLocal, viewport, corners);
     SetUpLanes lanes;
     lanes.setUp(corners, draw, range.draw, first, viewport);
     for (uint32_t left = (lanes.ready | lanes.hard) & ((1u << count) - 1); left != 0; left &= left - 1) {

@@ -14,7 +14,7 @@ namespace meshkiln::render::HWY_NAMESPACE {
 
 template <int kSamples>
 void shadeSamples(const TileJob& job, TileOutput output, TileMemory& memory, FrameStats& stats) {
-  TileRasterizer<kSamples> rasterizer(job, memory, stats);
+  TileRasterizer<kSamples> rasterizer(job, output, memory, stats);
   rasterizer.findVisible();
   if (output != TileOutput::Depths) rasterizer.shade(output);
 }

@@ -15,16 +15,27 @@ struct TileMemory {
     uint32_t block;
   };
 
+  /// Where a cluster's samples lie in `passedSamples`.
+  struct DrawnCluster {
+    uint32_t place, first, count;
+  };
+
   TileQueue queue;
   // The visibility buffer, by block, then sample, then lane.
   alignas(64) float depths[kTilePixels * 4];
-  alignas(64) int32_t ids[kTilePixels * 4] = {};  ///< `firstId` plus the triangle's place in `queue`.
+  alignas(64) int32_t ids[kTilePixels * 4] = {};  ///< As idOf() gives them.
   int32_t firstId = 1;                            ///< It only grows, so `ids` seldom needs clearing.
   Buffer<Candidate> candidates;
+  Buffer<Candidate> wholeBlocks;  ///< Likewise, where it covered every sample and nothing had been drawn.
+  std::vector<DrawnCluster> drawnClusters;
+  Buffer<uint32_t> passedSamples;  ///< Of the depth test, each as a ClusterSample.
   Batch batch;
   Layers layers;
   alignas(64) PackedColor sums[kTilePixels];  ///< Four samples' worth for each pixel.
   alignas(64) float depthRows[kTilePixels];
+
+  /// Ids are in the order of submission. A cluster's triangles count on from that of its place in `queue`.
+  int32_t idOf(uint32_t place) const { return firstId + static_cast<int32_t>(place << Cluster::kTriangleBits); }
 };
 
 struct TileJob {

@@ -1,5 +1,7 @@
 #include "renderer/raster/tile_queue.hpp"
 
+#include <bit>
+
 #include "renderer/raster/layers.hpp"
 
 namespace meshkiln::render {
@@ -7,6 +9,7 @@ namespace meshkiln::render {
 void TileQueue::fill(std::span<const TileRun> runs, std::span<const SweepDraw> draws) {
   size_t count = 0;
   for (const TileRun& run : runs) count += run.order.size();
+  if (count > (INT32_MAX / 2) >> Cluster::kTriangleBits) throw std::length_error("too many triangles lie in one tile");
   triangles.resize(count);
   const ScreenTriangle** next = triangles.data();
   for (const TileRun& run : runs)
@@ -14,6 +17,7 @@ void TileQueue::fill(std::span<const TileRun> runs, std::span<const SweepDraw> d
 
   opaque.clear();
   masked.clear();
+  clusters.clear();
   blended.clear();
   for (Buffer<uint32_t>& places : byFacing_) places.resize(count);
   uint32_t *front = byFacing_[0].data(), *back = byFacing_[1].data();
@@ -28,6 +32,10 @@ void TileQueue::fill(std::span<const TileRun> runs, std::span<const SweepDraw> d
     const uint32_t *const firstFront = front, *const firstBack = back;
     float nearest = 0;
     for (; place < count && triangles[place]->draw == draw; ++place) {
+      if (triangles[place]->cluster != 0) {
+        clusters.push_back(uint64_t{~std::bit_cast<uint32_t>(std::max(triangles[place]->depth, 0.0f))} << 32 | place);
+        continue;
+      }
       const uint32_t isBack = triangles[place]->back;
       nearest = std::max(nearest, triangles[place]->depth);
       *front = *back = place;
@@ -37,6 +45,7 @@ void TileQueue::fill(std::span<const TileRun> runs, std::span<const SweepDraw> d
     if (front != firstFront) opaque.push_back({{firstFront, front}, nearest, false});
     if (back != firstBack) opaque.push_back({{firstBack, back}, nearest, true});
   }
+  std::ranges::sort(clusters);
   std::ranges::sort(opaque, {}, [](const Stretch& stretch) { return std::pair(stretch.back, -stretch.nearest); });
 }
 

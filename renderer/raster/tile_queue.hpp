@@ -22,6 +22,7 @@ struct TileQueue {
   Buffer<const ScreenTriangle*> triangles;  ///< In the order of submission. The rest are places in this.
   std::vector<Stretch> opaque;              ///< What is likeliest to hide the others comes first.
   Buffer<uint32_t> masked, blended;
+  Buffer<uint64_t> clusters;  ///< The nearest first. The low half is a place.
   std::vector<Round> rounds;
 
   void fill(std::span<const TileRun> runs, std::span<const SweepDraw> draws);

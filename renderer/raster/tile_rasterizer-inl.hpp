@@ -16,13 +16,13 @@ namespace meshkiln::render::HWY_NAMESPACE {
 template <int kSamples>
 class TileRasterizer {
  public:
-  TileRasterizer(const TileJob& job, TileMemory& memory, FrameStats& stats)
+  TileRasterizer(const TileJob& job, TileOutput output, TileMemory& memory, FrameStats& stats)
       : job_(job),
         memory_(memory),
         batch_(memory.batch),
         queue_(memory.queue),
         stats_(stats),
-        visibility_(job, memory) {
+        visibility_(job, memory, output != TileOutput::Depths) {
     batch_.draw = nullptr;
     batch_.tileX = job.x;
     batch_.tileY = job.y;
@@ -96,14 +96,62 @@ class TileRasterizer {
   }
 
   void batchVisible() {
+    batchWholeBlocks();
     const int32_t* const ids = memory_.ids;
-    const int32_t firstId = memory_.firstId;
-    for (const auto [triangle, block] : visibility_.candidates()) {
-      makeRoom(triangle);
-      const Int wanted = splat(firstId + static_cast<int32_t>(triangle));
-      appendFragments(triangle, block, [&](int, size_t slot) MESHKILN_INLINE { return load(ids + slot) == wanted; });
+    for (const std::span<const TileMemory::Candidate> candidates :
+         {visibility_.candidates(), std::span<const TileMemory::Candidate>(memory_.wholeBlocks)}) {
+      for (const auto [triangle, block] : candidates) {
+        makeRoom(triangle);
+        const Int wanted = splat(memory_.idOf(triangle));
+        appendFragments(triangle, block, [&](int, size_t slot) MESHKILN_INLINE { return load(ids + slot) == wanted; });
+      }
+    }
+    if (!memory_.drawnClusters.empty()) batchClusters();
+    flush();
+  }
+
+  /// Each vector of these batches is one block. It leaves in TileMemory::wholeBlocks those that are no longer whole.
+  HWY_NOINLINE void batchWholeBlocks() {
+    const Int inBlock =
+        hn::ShiftLeft<kTileBits>(laneY()) + laneX() + splat(((1 << kSamples) - 1) << Fragment::kMaskShift);
+    size_t mixed = 0;
+    blocksAreWhole_ = true;
+    for (const auto [triangle, block] : memory_.wholeBlocks) {
+      if (!visibility_.isStillWhole(block)) {
+        memory_.wholeBlocks[mixed++] = {triangle, block};
+        continue;
+      }
+      if (triangle != lastTriangle_ || fragmentCount_ >= Batch::kFullFragments) {
+        makeRoom(triangle);
+        slotTriangles_[slotCount_++] = triangle << Cluster::kTriangleBits;
+        lastTriangle_ = triangle;
+      }
+      const int place =
+          static_cast<int>(slotCount_ - 1) << Fragment::kSlotShift | blockY(block) << kTileBits | blockX(block);
+      store(inBlock + splat(place), batch_.fragments + fragmentCount_);
+      fragmentCount_ += kLanes;
     }
     flush();
+    blocksAreWhole_ = false;
+    memory_.wholeBlocks.resize(mixed);
+  }
+
+  HWY_NOINLINE void batchClusters() {
+    static_assert(Batch::kFullFragments + ClusterFragments<kSamples>::kMostOfOne + 2 * kLanes <= Batch::kCapacity);
+    std::ranges::sort(memory_.drawnClusters, {}, &TileMemory::DrawnCluster::place);
+    ClusterFragments<kSamples> found;
+    for (const TileMemory::DrawnCluster& cluster : memory_.drawnClusters) {
+      found.collect(memory_, cluster);
+      for (uint32_t left = found.seen; left != 0; left &= left - 1) {
+        const int triangle = std::countr_zero(left), count = static_cast<int>(found.counts[triangle]);
+        makeRoom(cluster.place);
+        for (int i = 0; i < count; i += kLanes)
+          store(load(found.fragments[triangle] + i) | splat(static_cast<int32_t>(slotCount_) << Fragment::kSlotShift),
+                batch_.fragments + fragmentCount_ + i);
+        slotTriangles_[slotCount_++] = cluster.place << Cluster::kTriangleBits | static_cast<uint32_t>(triangle);
+        fragmentCount_ += count;
+      }
+    }
   }
 
   /// Adds a fragment for each pixel of `block` in which seen(sample, slot in the visibility buffer) holds for a sample,
@@ -120,7 +168,7 @@ class TileRasterizer {
     const Int place = hn::ShiftLeft<kTileBits>(laneY()) + laneX() +
                       splat(slot << Fragment::kSlotShift | blockY(block) << kTileBits | blockX(block));
     const int added = appendLanes(place | mask, mask > splat(0), batch_.fragments + fragmentCount_);
-    slotTriangles_[slot] = triangle;
+    slotTriangles_[slot] = triangle << Cluster::kTriangleBits;
     fragmentCount_ += added;
     const int64_t any = -int64_t{added} >> 63;
     slotCount_ += (slot + 1 - slotCount_) & any;
@@ -142,7 +190,8 @@ class TileRasterizer {
     batch_.fragmentCount = static_cast<int>(std::exchange(fragmentCount_, 0));
     lastTriangle_ = -1;
     for (int slot = 0; slot < batch_.triangleCount; ++slot)
-      batch_.triangles[slot] = queue_.triangles[slotTriangles_[slot]]->index;
+      batch_.triangles[slot] = queue_.triangles[slotTriangles_[slot] >> Cluster::kTriangleBits]->index +
+                               slotTriangles_[slot] % Cluster::kTriangles;
     // Spare lanes repeat the last fragment, so that a shader reads only real triangles.
     store(splat(static_cast<int32_t>(batch_.fragments[batch_.fragmentCount - 1])),
           batch_.fragments + batch_.fragmentCount);
@@ -163,9 +212,10 @@ class TileRasterizer {
 
   /// For each slot of the batch.
   std::span<const DepthPlane> depthPlanes() {
-    for (int slot = 0; slot < batch_.triangleCount; ++slot)
-      planes_[slot] =
-          DepthPlane(*queue_.triangles[slotTriangles_[slot]], slotTriangles_[slot], job_.x, job_.y, kSamples);
+    for (int slot = 0; slot < batch_.triangleCount; ++slot) {
+      const uint32_t place = slotTriangles_[slot] >> Cluster::kTriangleBits;
+      planes_[slot] = DepthPlane(*queue_.triangles[place], place, job_.x, job_.y, kSamples);
+    }
     return {planes_, static_cast<size_t>(batch_.triangleCount)};
   }
 
@@ -173,6 +223,15 @@ class TileRasterizer {
     constexpr uint8_t kSamplesInMask[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     PackedColor* const sums = memory_.sums;
     const Batch& batch = batch_;
+    for (int first = 0; blocksAreWhole_ && first < batch.fragmentCount; first += kLanes) {
+      PackedColor* const corner = sums + Fragment::pixel(batch.fragments[first]);
+      const hn::CappedTag<PackedColor, kBlockWidth> row;
+      HWY_UNROLL(4)
+      for (int lane = 0; lane < kLanes; lane += static_cast<int>(hn::MaxLanes(row)))
+        hn::StoreU(hn::ShiftLeft<2>(hn::LoadU(row, batch.colors + first + lane)), row,
+                   corner + lane / kBlockWidth * kTileSide + lane % kBlockWidth);
+    }
+    if (blocksAreWhole_) return;
     for (int i = 0, count = batch.fragmentCount; i < count; ++i) {
       const uint32_t fragment = batch.fragments[i];
       if constexpr (kSamples == 1)
@@ -190,7 +249,7 @@ class TileRasterizer {
       const uint32_t fragment = batch_.fragments[i], pixel = Fragment::pixel(fragment);
       const DepthPlane& plane = planes[Fragment::slot(fragment)];
       const Four depths = plane.at(pixel);
-      const int32_t id = memory_.firstId + static_cast<int32_t>(plane.place);
+      const int32_t id = memory_.idOf(plane.place);
       for (int sample = 0; sample < kSamples; ++sample) {
         const uint32_t at = sampleSlot(pixel, kSamples) + sample * kLanes;
         const float depth = depths[sample];
@@ -211,7 +270,8 @@ class TileRasterizer {
   Step step_ = Step::AlphaTest;
   // Of the batch so far. They are wider than fragments, so the compiler knows that storing those leaves them alone.
   int64_t slotCount_ = 0, fragmentCount_ = 0, lastTriangle_ = -1;
-  uint32_t slotTriangles_[Batch::kMaxTriangles];  ///< Places in the queue.
+  uint32_t slotTriangles_[Batch::kMaxTriangles];  ///< Ids, less the tile's first.
+  bool blocksAreWhole_ = false;
   DepthPlane planes_[Batch::kMaxTriangles];
 };
 

@@ -58,14 +58,17 @@ struct ScreenTriangle {
   int32_t x[3], y[3];          ///< Subpixels from the frame's top left corner.
   float depth;                 ///< At vertex 0.
   float depthPerX, depthPerY;  ///< For each subpixel.
-  uint32_t draw : 31;
+  uint32_t draw : 30;
+  /// It stands for a whole cluster that the tile will set up: the first two corners are those of its box on the screen,
+  /// `depth` is its nearest, and `index` is its first triangle's.
+  uint32_t cluster : 1;
   uint32_t back : 1;  ///< Its back is seen, so it is likely to be hidden.
   uint32_t index;     ///< Of the triangle in its geometry.
   TileRect tiles;
 };
 
 /// The pixels that may have a sample inside a triangle.
-constexpr PixelRect pixelsTouched(const ScreenTriangle& triangle, int samples) {
+[[gnu::always_inline]] constexpr PixelRect pixelsTouched(const ScreenTriangle& triangle, int samples) {
   const auto& [x, y] = std::tie(triangle.x, triangle.y);
   const int margin = sampleMargin(samples);
   return {(std::min({x[0], x[1], x[2]}) + margin - 1) >> kSubpixelBits,
@@ -83,6 +86,9 @@ constexpr bool findTiles(ScreenTriangle& triangle, const Viewport& viewport) {
                     uint8_t(inside.right >> kTileBits), uint8_t(inside.bottom >> kTileBits)};
   return inside.left <= inside.right && inside.top <= inside.bottom;
 }
+
+/// In pixels: the largest triangle of a cluster that is drawn as one. Its edge functions are then exact in floats.
+constexpr int largestClusteredTriangle(int samples) { return samples == 1 ? 10 : 7; }
 
 /// Multiplies the depth of a back face. Of two faces that lie back to back, the one that faces the camera then wins,
 /// although each has its own rounding. It is a millimetre at a kilometre.

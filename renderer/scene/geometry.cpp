@@ -9,6 +9,8 @@
 #include <random>
 #include <span>
 
+#include "renderer/scene/clusters.hpp"
+
 namespace meshkiln::render {
 namespace {
 
@@ -144,9 +146,14 @@ void finishGeometry(Geometry& geometry) {
   static std::atomic<uint64_t> finished = 0;
   geometry.serial = ++finished;
   geometry.closed = !points && isClosed(geometry);
+  geometry.clusters.resize(clusterCount(geometry));
   geometry.bounds = {};
-  for (const g3::vec4f& position : geometry.positions)
-    geometry.bounds.add(g3::vec3f{position.x, position.y, position.z});
+  if (geometry.shape == Shape::Triangles)
+    geometry.bounds = measureClusters(geometry, geometry.positions.data(), geometry.clusters.data());
+  else
+    for (const g3::vec4f& position : geometry.positions)
+      geometry.bounds.add(g3::vec3f{position.x, position.y, position.z});
+  gatherClusters(geometry);
   geometry.translucentColors =
       std::ranges::any_of(geometry.colors, [](const g3::vec4f& color) { return color.w < 1; }) ||
       std::ranges::any_of(geometry.pointColors, [](Rgba8 color) { return color.a < 255; });

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "renderer/scene/clusters.hpp"
+
 namespace meshkiln::render {
 namespace {
 
@@ -78,7 +80,7 @@ void colorByJoints(const Geometry& geometry, g3::vec4f* colors) {
   }
 }
 
-PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory) {
+PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory, Cluster* clusters) {
   const Geometry& geometry = *draw.geometry;
   const auto dataOf = [](const Buffer<g3::vec4f>& array) { return array.empty() ? nullptr : array.data(); };
   const Deformation deformation(list, draw);
@@ -88,7 +90,8 @@ PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory) {
                   dataOf(geometry.tangents),
                   deformation.jointColors ? nullptr : dataOf(geometry.colors),
                   geometry.bounds,
-                  (g3::determinant(draw.worldFromLocal) < 0) != draw.reversed};
+                  (g3::determinant(draw.worldFromLocal) < 0) != draw.reversed,
+                  geometry.clusters.empty() ? nullptr : geometry.clusters.data()};
   if (deformation.arrays(geometry) == 0) return posed;
 
   const size_t stride = paddedCount(geometry), count = geometry.positions.size();
@@ -113,19 +116,28 @@ PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory) {
   posed.normals = to.normals;
   posed.tangents = to.tangents;
   posed.bounds = {};
+  if (posed.clusters != nullptr) {
+    posed.bounds = measureClusters(geometry, to.positions, clusters);
+    posed.clusters = clusters;
+  }
   return posed;
 }
 
 }  // namespace
 
 void PosedScene::pose(const DrawList& list) {
-  std::vector<size_t> starts{0};
-  for (const Draw& draw : list.draws)
-    starts.push_back(starts.back() + Deformation(list, draw).arrays(*draw.geometry) * paddedCount(*draw.geometry));
+  std::vector<size_t> starts{0}, firstClusters{0};
+  for (const Draw& draw : list.draws) {
+    const size_t arrays = Deformation(list, draw).arrays(*draw.geometry);
+    starts.push_back(starts.back() + arrays * paddedCount(*draw.geometry));
+    firstClusters.push_back(firstClusters.back() + (arrays > 0 ? draw.geometry->clusters.size() : 0));
+  }
   vertices_.resize(starts.back());
+  clusters_.resize(firstClusters.back());
   draws_.resize(list.draws.size());
-  tbb::parallel_for(size_t{0}, draws_.size(),
-                    [&](size_t i) { draws_[i] = poseDraw(list, list.draws[i], vertices_.data() + starts[i]); });
+  tbb::parallel_for(size_t{0}, draws_.size(), [&](size_t i) {
+    draws_[i] = poseDraw(list, list.draws[i], vertices_.data() + starts[i], clusters_.data() + firstClusters[i]);
+  });
 }
 
 std::vector<float> PosedScene::extents(std::span<const g3::vec3f> directions) const {

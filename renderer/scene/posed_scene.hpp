@@ -16,8 +16,9 @@ struct PosedDraw {
   const g3::vec4f* normals = nullptr;   ///< May be null for points.
   const g3::vec4f* tangents = nullptr;  ///< May be null.
   const g3::vec4f* colors = nullptr;    ///< May be null.
-  Box bounds;                           ///< Of `positions`; empty if they have moved, and it is not known.
+  Box bounds;                           ///< Of `positions`; empty if it is not known.
   bool mirrored = false;                ///< Front faces wind clockwise.
+  const Cluster* clusters = nullptr;    ///< Of `positions`. May be null.
 };
 
 class PosedScene {
@@ -32,6 +33,7 @@ class PosedScene {
  private:
   std::vector<PosedDraw> draws_;
   Buffer<g3::vec4f> vertices_;
+  Buffer<Cluster> clusters_;
 };
 
 /// Arrays of the vertices that skinning changes. `tangents` may be null.

@@ -29,6 +29,18 @@ HWY_INLINE Int lookUpLevel(const std::array<int32_t, MipChain::kMaxLevels>& tabl
   }
 }
 
+/// The level of a chain that each lane reads.
+struct LevelShape {
+  Int width, height, origin;
+
+  HWY_INLINE LevelShape(const MipChain& chain, int level)
+      : width(splat(chain.widths[level])), height(splat(chain.heights[level])), origin(splat(chain.origins[level])) {}
+  HWY_INLINE LevelShape(const MipChain& chain, Int level)
+      : width(lookUpLevel(chain.widths, level)),
+        height(lookUpLevel(chain.heights, level)),
+        origin(lookUpLevel(chain.origins, level)) {}
+};
+
 /// The texels of a trilinear lookup and their weights. Finding them and fetching them are separate steps, so that maps
 /// of one size can share the first.
 struct Footprint {
@@ -37,16 +49,16 @@ struct Footprint {
     Float weights[4];
 
     /// (u, v) lies from 0 to 1. Lanes in `nearest` put all their weight on one texel.
-    HWY_INLINE void locate(const MipChain& chain, Int level, Float u, Float v, Float weight, FloatMask nearest) {
-      const Int width = lookUpLevel(chain.widths, level), stride = width + splat(2);
-      const Float x = u * toFloat(width) - 0.5f, y = v * toFloat(lookUpLevel(chain.heights, level)) - 0.5f;
+    HWY_INLINE void locate(const LevelShape& shape, Float u, Float v, Float weight, FloatMask nearest) {
+      const Int stride = shape.width + splat(2);
+      const Float x = u * toFloat(shape.width) - 0.5f, y = v * toFloat(shape.height) - 0.5f;
       const Float left = hn::Floor(x), top = hn::Floor(y);
       Float right = x - left, bottom = y - top;
       if (!hn::AllFalse(kFloats, nearest)) {
         right = hn::IfThenElse(nearest, hn::Floor(right + 0.5f), right);
         bottom = hn::IfThenElse(nearest, hn::Floor(bottom + 0.5f), bottom);
       }
-      const Int index = lookUpLevel(chain.origins, level) + roundToInt(top) * stride + roundToInt(left);
+      const Int index = shape.origin + roundToInt(top) * stride + roundToInt(left);
       store(index, upper);
       store(index + stride, lower);
       const Float lowerWeight = weight * bottom, upperWeight = weight - lowerWeight;
@@ -64,11 +76,15 @@ struct Footprint {
   HWY_INLINE void locate(const MipChain& chain, Float lod, Float u, Float v, FloatMask nearest) {
     const Float finer = hn::Floor(lod), blend = lod - finer;
     const Int level = roundToInt(finer);
-    levels[0].locate(chain, level, u, v, 1.0f - blend, nearest);
+    const int first = hn::GetLane(level), last = chain.levelCount - 1;
+    const bool alike = hn::AllTrue(kInts, level == splat(first));
+    levels[0].locate(alike ? LevelShape(chain, first) : LevelShape(chain, level), u, v, 1.0f - blend, nearest);
     // A weight of zero adds nothing, so skipping the second level changes no lane.
     levelCount = hn::AllTrue(kFloats, blend == splat(0.0f)) ? 1 : 2;
     if (levelCount == 2)
-      levels[1].locate(chain, hn::Min(level + splat(1), splat(chain.levelCount - 1)), u, v, blend, nearest);
+      levels[1].locate(alike ? LevelShape(chain, std::min(first + 1, last))
+                             : LevelShape(chain, hn::Min(level + splat(1), splat(last))),
+                       u, v, blend, nearest);
   }
 
   /// Neighbouring lanes mostly share their cache lines.

@@ -224,24 +224,22 @@ class Patch {
     if (!(ray.direction.y < 0 && ray.origin.y > centre.y)) return;
     const g3::vec3f point = ray.origin + ray.direction * ((centre.y - ray.origin.y) / ray.direction.y),
                     offset = (point - centre) / groundRadius(job_.ground);
-    const float inside = std::min(2 * (1 - g3::dot(offset, offset)), 1.0f);
+    const float inside = std::min(1.25f * (1 - g3::dot(offset, offset)), 1.0f);
     if (!(inside > 0)) return;
     ++sums.grounds;
     sums.groundFade += kDarkest * inside * inside * (3 - 2 * inside);
-    const g3::vec2f numbers = sequence_.pair(path.seed, 2, path.index);
-    // A point of the unit disc, by rejecting nothing: the square is squeezed into it.
-    const float u = 2 * numbers.x - 1, v = 2 * numbers.y - 1, x = u * std::sqrt(1 - v * v / 2),
-                z = v * std::sqrt(1 - u * u / 2);
-    g3::vec3f direction{x, std::sqrt(std::max(1 - x * x - z * z, 0.0f)), z};
-    float weight = 1;
-    if (path.index % 2 == 1) {
+    for (uint32_t use = 2; use < 4; ++use) {
+      const g3::vec2f numbers = sequence_.pair(path.seed, use, path.index);
+      const float radius = std::sqrt(numbers.x), angle = 2 * g3::kPi * numbers.y;
+      const g3::vec3f even{radius * std::cos(angle), std::sqrt(1 - numbers.x), radius * std::sin(angle)};
       const SkySampler::Sample& sample = job_.scene.sky.samples[static_cast<size_t>(numbers.x * SkySampler::kSamples)];
-      direction = job_.scene.frame.viewFromSky.transformDir(xyzOf(sample.direction));
-      weight = std::max(direction.y, 0.0f);
+      const g3::vec3f bright = job_.scene.frame.viewFromSky.transformDir(xyzOf(sample.direction));
+      for (const auto& [direction, weight] : {std::pair(even, 0.5f), std::pair(bright, bright.y)}) {
+        if (weight <= 0) continue;
+        const g3::vec3f passed = job_.scene.rays.transmittance({{point.x, centre.y, point.z}, direction});
+        sums.shadow.add(g3::vec3f{1 - (passed.x + passed.y + passed.z) / 3, 0, 0} * weight, weight);
+      }
     }
-    if (weight == 0) return;
-    const g3::vec3f passed = job_.scene.rays.transmittance({{point.x, centre.y, point.z}, direction});
-    sums.shadow.add(g3::vec3f{1 - (passed.x + passed.y + passed.z) / 3, 0, 0} * weight, weight);
   }
 
   const PatchJob& job_;

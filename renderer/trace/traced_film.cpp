@@ -60,7 +60,7 @@ void filterRow(const FilterRound& round, const NoisyPlanes& from, int y, NoisyPl
       const Vec3 theirs = loadThree(from, 0, other), change = theirs - color;
       const Float theirVariance = load(from[kVariance] + other);
       Float distance =
-          dot(change, change) / mulAdd(variance + hn::Min(variance, theirVariance), round.tolerance, 1e-9f) +
+          dot(change, change) / mulAdd(variance + hn::Min(variance * 4.0f, theirVariance), round.tolerance, 1e-9f) +
           static_cast<float>(across * across + down * down) * kPerSquareTap;
       if (!round.onGround) {
         const Vec3 turn = loadThree(guides, TracedFilm::kNormal, other) - normal,
@@ -98,7 +98,9 @@ void developRow(const TracedFilm& film, const FrameUniforms& frame, int y, Packe
       const Float column = toFloat(laneIndex() + splat(x));
       const Float toEdge = atMost(hn::Min(column, static_cast<float>(film.width - 1) - column),
                                   static_cast<float>(std::min(y, film.height - 1 - y)));
-      shadow = saturate(load(film.shadow[0] + at)) * load(guides[TracedFilm::kGround] + at) *
+      // A real floor is also lit by the model, so its faint shadows are fainter still.
+      const Float blocked = saturate(load(film.shadow[0] + at));
+      shadow = blocked * mulAdd(blocked, 0.5f, 0.5f) * load(guides[TracedFilm::kGround] + at) *
                groundFade(splat(0.0f), toEdge * (1 / static_cast<float>(std::min(film.width, film.height))));
     }
     const auto finish = [&](Vec4 color, g3::vec3f haze) MESHKILN_INLINE {
@@ -141,7 +143,7 @@ void denoise(TracedFilm& film, const Viewport& viewport) {
   };
   filter(film.light, {1, 2, 4}, 5);
   if (film.hasGlass) filter(film.uncovered, {1, 2, 4}, 6);
-  if (film.hasGround) filter(film.shadow, {1, 2, 4, 8}, 24);
+  if (film.hasGround) filter(film.shadow, {1, 2, 4, 8}, 40);
 }
 
 void developRow(const TracedFilm& film, const FrameUniforms& frame, int y, PackedColor* colors, g3::vec4f* light) {

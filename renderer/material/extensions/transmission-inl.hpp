@@ -52,8 +52,10 @@ struct Layer : Extension {
                 [&](Int texels, Float weight) MESHKILN_INLINE { sum.add(texels, weight); });
     behind = sum.mean(1);
     // The backdrop is premultiplied in sRGB.
+    const FloatMask partly = hn::And(behind.w > splat(0.0f), behind.w < splat(0.999f));
+    if (hn::AllFalse(kFloats, partly)) return;
     const Vec3 straight = saturate(srgbFromLinear(behind.xyz) * (1.0f / atLeast(behind.w, 1e-4f)));
-    behind.xyz = linearFromSrgb(straight) * behind.w;
+    behind.xyz = select(partly, linearFromSrgb(straight) * behind.w, behind.xyz);
   }
 
   /// A solid bends the rays near its rim past the page behind it, so that they show the studio.

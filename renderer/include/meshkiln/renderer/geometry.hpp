@@ -44,6 +44,14 @@ struct MorphOffsets {
   std::vector<g3::vec2f> uvs;  ///< Of the first set.
 };
 
+/// Consecutive triangles. Where they are all small on the screen they are binned, hidden and drawn together.
+struct Cluster {
+  static constexpr uint32_t kTriangleBits = 5, kTriangles = 1 << kTriangleBits;
+
+  g3::vec4f low, high;  ///< Of their box. Here and below, w means nothing.
+  g3::vec4f largest;    ///< Along each axis, the size of the largest triangle.
+};
+
 /// Attributes come in fours, so that a few wide loads and a transpose replace slow gathers.
 /// Every vertex is used by a triangle, and an optional array is empty or has an entry for each vertex.
 struct Geometry {
@@ -63,7 +71,8 @@ struct Geometry {
   Buffer<Influence> influences;
   Buffer<g3::SkinBlend> skinBlends;  ///< Optional.
   std::vector<MorphOffsets> morphs;
-  Box bounds;  ///< Before morphs and skinning.
+  Box bounds;                ///< Before morphs and skinning.
+  Buffer<Cluster> clusters;  ///< Likewise. Only for triangles.
 
   uint64_t serial =
       0;  ///< Differs between any two that finishGeometry() has completed, so that work on one can be kept.
