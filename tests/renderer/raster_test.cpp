@@ -154,6 +154,60 @@ TEST_P(Raster, SkippingHiddenBlocksChangesNoPixel) {
   EXPECT_TRUE(images[0].pixels == images[1].pixels);
 }
 
+TEST_P(Raster, ClustersAndWholeBlocksChangeNoPixel) {
+  // Masked triangles take neither of those paths. Each ball is there twice, so that ties are settled too.
+  for (const int samples : {1, 4}) {
+    std::vector<Image> images;
+    for (const g3::AlphaMode mode : {g3::AlphaMode::Opaque, g3::AlphaMode::Mask}) {
+      scene = {};
+      scene.settings = {.width = 150, .height = 90, .samples = samples};
+      for (const float depth : {2.0f, 5.0f, 20.0f}) {
+        const Geometry ball = ballAt({depth * 0.3f - 1.3f, depth / 2 - 1, -depth});
+        scene.add(ball, {.baseColor = {1, 0, 0, 0.9f}, .alphaMode = g3::AlphaMode::Mask, .doubleSided = true});
+        scene.add(ball, {.baseColor = {0, 1, 0, 0.9f}, .alphaMode = mode, .doubleSided = depth > 3}, "normals");
+      }
+      scene.addQuad({{{-9, -9, -3}, {9, -9, -5}, {9, 2, -5}, {-9, 2, -3}}},
+                    {.baseColor = {0, 0, 1, 0.9f}, .alphaMode = mode});
+      images.push_back(scene.draw());
+    }
+    EXPECT_TRUE(images[0] == images[1]) << samples;
+  }
+}
+
+TEST_P(Raster, APanelAMillimetreBeforeAWideWallIsWhole) {
+  for (const int size : {47, 128}) {
+    scene = {};
+    scene.settings = {.width = size, .height = size};
+    scene.camera = Camera::lookingAt({330, 120, 190}, {0, 0, 0}, {.fovY = 0.6f, .zNear = 0.4f});
+    scene.addWall(-0.001f, 40, {.baseColor = {1, 0, 0, 1}});
+    const Image alone = scene.draw();
+    scene.addWall(0, 100, {.baseColor = {0, 0, 1, 1}});
+    const Image both = scene.draw();
+    for (size_t i = 0; i < both.pixels.size(); ++i) ASSERT_NEAR(both.pixels[i].r, alone.pixels[i].a, 1) << size;
+  }
+}
+
+TEST_P(Raster, OfTwoFacesBackToBackTheOneThatFacesTheCameraIsSeen) {
+  scene.addQuad({{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}}}, {.baseColor = {1, 0, 0, 1}, .doubleSided = true});
+  scene.addQuad({{{1, -1, 0}, {-1, -1, 0}, {-1, 1, 0}, {1, 1, 0}}}, {.baseColor = {0, 0, 1, 1}, .doubleSided = true});
+  for (int round = 0; round < 16; ++round) {
+    const bool front = round % 2 == 0;
+    scene.camera =
+        Camera::lookingAt({uniform(-4, 4), uniform(-4, 4), uniform(1, 4) * (front ? 1.0f : -1.0f)}, {0, 0, 0}, {});
+    for (const Rgba8 pixel : scene.draw().pixels) ASSERT_EQ(front ? pixel.b : pixel.r, 0) << round;
+  }
+}
+
+TEST_P(Raster, LayersThatAreHiddenByOthersAreNotShaded) {
+  for (int layer = 400; layer > 0; --layer)
+    scene.addWall(float(layer), float(layer),
+                  {.baseColor = {layer == 1 ? 1.0f : 0.0f, layer == 2 ? 1.0f : 0.0f, layer > 2 ? 1.0f : 0.0f, 0.5f},
+                   .alphaMode = g3::AlphaMode::Blend});
+  Image image;
+  EXPECT_LT(Renderer().render(scene.list, scene.camera, scene.settings, image).fragments, 20u * 64 * 64);
+  for (const Rgba8 pixel : image.pixels) ASSERT_THAT(pixel, NearColor(Rgba8{128, 64, 64, 255}, 1));
+}
+
 TEST_P(Raster, WindingFollowsAMirroringMatrixAndTheCullingSwitch) {
   Draw& wall = scene.addWall(1, 1, {});
   const auto seen = [&] { return scene.draw().at(32, 32).a == 255; };

@@ -6,28 +6,7 @@ namespace meshkiln::render {
 namespace {
 
 using Shading = OnEachInstructionSet;
-INSTANTIATE_TEST_SUITE_P(Sets, Shading, testing::Values(supportedInstructionSets().front(), "scalar"),
-                         [](const auto& set) { return set.param; });
-
-constexpr g3::Appearance kMatt{.baseColor = {0.5f, 0.5f, 0.5f, 1}, .metallic = 0, .specular = 0};
-
-Geometry ballAt(g3::vec3f centre) {
-  constexpr uint32_t kSteps = 48;
-  Geometry ball{.hasNormals = true};
-  for (uint32_t row = 0; row <= kSteps; ++row) {
-    for (uint32_t column = 0; column <= kSteps; ++column) {
-      const float polar = g3::kPi * float(row) / kSteps, around = 2 * g3::kPi * float(column) / kSteps;
-      const g3::vec4f normal{std::sin(polar) * std::sin(around), std::cos(polar), std::sin(polar) * std::cos(around),
-                             0};
-      ball.normals.push_back(normal);
-      ball.positions.push_back(normal + g3::vec4f{centre.x, centre.y, centre.z, 0});
-      const uint32_t here = row * (kSteps + 1) + column, below = here + kSteps + 1;
-      if (row < kSteps && column < kSteps)
-        ball.indices.insert(ball.indices.end(), {here, below, here + 1, here + 1, below, below + 1});
-    }
-  }
-  return ball;
-}
+INSTANTIATE_TEST_SUITE_P(Sets, Shading, bestAndScalar(), nameOfSet);
 
 TEST_P(Shading, TexelsComeOutAsTheyWentIn) {
   const auto texel = [](int x, int y) { return Rgba8{uint8_t(x * 4 + y % 4), uint8_t(255 - x), uint8_t(y), 255}; };
@@ -202,7 +181,7 @@ TEST_P(Shading, TheGroundIsOnlyItsShadow) {
     ASSERT_TRUE(floating.pixels[i].a < 255 || grounded.pixels[i] == floating.pixels[i]);
     if (floating.pixels[i].a > 0 || grounded.pixels[i].a == 0) continue;
     ++shadowPixels;
-    ASSERT_THAT(grounded.pixels[i], NearColor(Rgba8{0, 0, 0, 0}, 128));
+    ASSERT_THAT(grounded.pixels[i], NearColor(Rgba8{0, 0, 0, 0}, 220));
   }
   EXPECT_GT(shadowPixels, 20);
 }

@@ -1,6 +1,7 @@
 // A draw list that owns what it draws, seen by a camera at the origin that looks along -Z.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <random>
 
@@ -25,9 +26,36 @@ inline uint8_t srgbByte(double linear) {
 
 inline Rgba8 grayOf(double linear) { return {srgbByte(linear), srgbByte(linear), srgbByte(linear), 255}; }
 
-inline std::shared_ptr<const Environment> evenLight(float radiance) {
-  const std::vector<g3::vec3f> texels(8, {radiance, radiance, radiance});
-  return std::make_shared<Environment>(makeEnvironment(texels, 4, 2));
+inline std::shared_ptr<const Environment> evenLight(float radiance, EnvironmentUse use = EnvironmentUse::Any) {
+  const std::vector<g3::vec3f> texels(8, {1, 1, 1});
+  if (use == EnvironmentUse::TracedOnly)
+    return std::make_shared<Environment>(
+        makeEnvironment(std::vector<g3::vec3f>(8, {radiance, radiance, radiance}), 4, 2, use));
+  static const Environment white = makeEnvironment(texels, 4, 2);
+  const auto scaled = std::make_shared<Environment>(white);
+  scaled->scale *= radiance;
+  scaled->keyDiffuse = white.keyDiffuse * radiance;
+  return scaled;
+}
+
+inline constexpr g3::Appearance kMatt{.baseColor = {0.5f, 0.5f, 0.5f, 1}, .metallic = 0, .specular = 0};
+
+/// Of radius 1, with u running round it.
+inline Geometry ballAt(g3::vec3f centre, uint32_t steps = 48) {
+  Geometry ball{.hasNormals = true};
+  for (uint32_t row = 0; row <= steps; ++row) {
+    for (uint32_t column = 0; column <= steps; ++column) {
+      const float u = float(column) / float(steps), v = float(row) / float(steps), polar = g3::kPi * v,
+                  around = 2 * g3::kPi * u;
+      const g3::vec3f normal{std::sin(polar) * std::sin(around), std::cos(polar), std::sin(polar) * std::cos(around)};
+      ball.normals.push_back({normal.x, normal.y, normal.z, v});
+      ball.positions.push_back({normal.x + centre.x, normal.y + centre.y, normal.z + centre.z, u});
+      const uint32_t here = row * (steps + 1) + column, below = here + steps + 1;
+      if (row < steps && column < steps)
+        ball.indices.insert(ball.indices.end(), {here, below, here + 1, here + 1, below, below + 1});
+    }
+  }
+  return ball;
 }
 
 struct TestScene {
@@ -46,7 +74,8 @@ struct TestScene {
   }
 
   /// Corners run counter-clockwise from the bottom left; the texture's top left is the last.
-  Draw& addQuad(const std::array<g3::vec3f, 4>& corners, const g3::Appearance& surface, std::string_view mode = "unlit") {
+  Draw& addQuad(const std::array<g3::vec3f, 4>& corners, const g3::Appearance& surface,
+                std::string_view mode = "unlit") {
     Geometry quad;
     for (size_t i = 0; i < 4; ++i) {
       quad.positions.push_back({corners[i].x, corners[i].y, corners[i].z, i == 1 || i == 2 ? 1.0f : 0.0f});
@@ -73,6 +102,17 @@ struct TestScene {
     return map.sampling;
   }
 
+  /// One plane of the film alone.
+  template <class Value>
+  Plane<Value> drawPlane(std::span<Value> Film::*member) const {
+    Plane<Value> plane;
+    plane.resize(settings.width, settings.height);
+    Film film;
+    film.*member = plane.pixels;
+    Renderer().render(list, camera, settings, film);
+    return plane;
+  }
+
   Image draw() const {
     Image image;
     Renderer().render(list, camera, settings, image);
@@ -91,5 +131,9 @@ class OnEachInstructionSet : public testing::TestWithParam<std::string> {
   TestScene scene;
   std::mt19937 random{7};
 };
+
+/// The best instruction set and the plainest, for tests that are too slow to run on all.
+inline auto bestAndScalar() { return testing::Values(supportedInstructionSets().front(), "scalar"); }
+inline std::string nameOfSet(const testing::TestParamInfo<std::string>& set) { return set.param; }
 
 }  // namespace meshkiln::render
