@@ -67,8 +67,7 @@ Command renderCommand() {
        "meshkiln render fox.glb -o fox.webp --animation Run --turntable",
        "meshkiln render assets/ -o out/ --turntable --frames 36 --size 512x512 --gallery --resume",
        "meshkiln render fox.glb -o 'run/{frame:04}.png' --animation Run --eye 0,60,300 --look-at 0,40,0",
-       "meshkiln render knight.glb -o knight.png --format sheet --clips all --views ring:8 --frames-per-clip 8 --size "
-       "96",
+       "meshkiln render knight.glb -o knight.png --format sheet --clips all --views ring:8 --frames-per-clip 8",
        "meshkiln render assets/ -o data/ --views sphere:12 --normalize --passes color,depth:npy --write-cameras data/",
        ("meshkiln render fox.glb -o - --turntable --format rgba | "
         "ffmpeg -f rawvideo -pix_fmt rgba -s 1024x1024 -i - fox.mov")},

@@ -37,6 +37,11 @@ function(meshkiln_use_highway target)
     string(APPEND disabled_sets "|HWY_SSE4|HWY_AVX3")
   endif()
   target_compile_definitions(${target} PRIVATE "HWY_DISABLED_TARGETS=(${disabled_sets})")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    # Highway's NEON asks for this extension, and g++ cannot inline its vectors' constructors into those of a struct
+    # unless all code has it. No kernel uses its instructions.
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto)
+  endif()
 endfunction()
 
 # With MESHKILN_PCH, precompiles for TARGET the library headers that most units parse, and those that follow.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <tuple>
 
 #include "base/encode/frame_sink.hpp"
 #include "base/file/input_file.hpp"
@@ -23,7 +24,10 @@ enum class FileKind : uint8_t {
 struct PictureLabel {
   std::string variant, clip, view, pass;
 
-  auto operator<=>(const PictureLabel&) const = default;
+  bool operator==(const PictureLabel&) const = default;
+  bool operator<(const PictureLabel& other) const {
+    return std::tie(variant, clip, view, pass) < std::tie(other.variant, other.clip, other.view, other.pass);
+  }
 };
 
 struct OutputRecord {
