@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the polynomial coefficients that renderer/shading/ uses, with their largest errors. Needs NumPy."""
+"""Prints the polynomial coefficients that renderer/ uses, with their largest errors. Needs NumPy."""
 
 import numpy as np
 from numpy.polynomial import polynomial

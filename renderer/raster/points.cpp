@@ -12,7 +12,7 @@ namespace {
 /// A square this wide reaches every sample of the pixel that its middle lies in.
 constexpr float kLeastPointSide = 2;
 /// Of the frame's height: a sparse cloud is better seen as dots than as tiles.
-constexpr float kLargestPointShare = 1.0f / 48;
+constexpr float kLargestPointShare = 1.0f / 24;
 
 struct ProjectedPoint {
   float x, y;  ///< Pixels from the frame's top left corner.

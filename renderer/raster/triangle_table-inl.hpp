@@ -62,7 +62,7 @@ class TriangleLoader {
     }
   }
 
-  HWY_INLINE void load(const Viewport& viewport, const Batch& batch, uint32_t needs) {
+  HWY_INLINE void load(const Viewport& viewport, const Batch& batch, uint32_t needs, const g3::mat4f& forNormals) {
     const Geometry& geometry = *draw_.source->geometry;
     const Corners local = corners(draw_.positions);
     const Vec3 origin = transformPoint(draw_.viewFromLocal, local.first.xyz);
@@ -95,7 +95,7 @@ class TriangleLoader {
     if (draw_.keepBack && geometry.shape == Shape::Triangles)
       side = hn::CopySign(side, draw_.mirrored ? hn::Neg(towardsEye) : towardsEye);
     if (geometry.hasNormals)
-      putDirections(TriangleTable::kNormal, g3::normalMatrix(draw_.viewFromLocal), normals, side);
+      putDirections(TriangleTable::kNormal, forNormals, normals, side);
     else
       put(TriangleTable::kNormal, geometry.shape == Shape::Points ? splat(g3::vec3f{0, 0, 1}) : normalize(face),
           gray(0), gray(0));
@@ -220,8 +220,9 @@ MESHKILN_OUT_OF_LINE uint32_t loadTriangles(const Viewport& viewport, const Batc
   if ((needs & Needs::kSecondUv) != 0) needs |= Needs::kUv;
   if (batch.draw->colors == nullptr && batch.draw->source->geometry->pointColors.empty()) needs &= ~Needs::kColor;
   if (batch.draw->source->geometry->secondUvs.empty()) needs &= ~Needs::kSecondUv;
+  const g3::mat4f forNormals = g3::normalMatrix(batch.draw->viewFromLocal);
   for (int slot = 0; slot < batch.triangleCount; slot += kLanes)
-    TriangleLoader(batch, slot, table).load(viewport, batch, needs);
+    TriangleLoader(batch, slot, table).load(viewport, batch, needs, forNormals);
   return needs;
 }
 

@@ -123,7 +123,7 @@ float closingSpacing(std::span<const g3::vec4f> points) {
   }
   std::ranges::sort(reaches);
   const float spacing =
-      1.5f * std::sqrt(reaches[kProbes * 2 / 3] * static_cast<float>(count) / static_cast<float>(points.size()));
+      1.7f * std::sqrt(reaches[kProbes * 2 / 3] * static_cast<float>(count) / static_cast<float>(points.size()));
   return std::isfinite(spacing) ? spacing : 0;
 }
 
