@@ -13,7 +13,7 @@ Command gltf2cppCommand() {
            "gltf2cpp --vertex-format packed --texformat rgb444 --dither diffusion car.glb car.hpp"},
           gltf2cppOptions(*settings),
           [settings](TaskContext& context) {
-            printResult(reportAsText(convert(*settings, context)));
+            context.print(reportAsText(convert(*settings, context)));
             return 0;
           }};
 }

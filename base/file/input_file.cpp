@@ -40,8 +40,9 @@ SharedBytes mapArgument(const std::filesystem::path& path) {
   }
 }
 
-void releasePages(const SharedBytes& mapped) {
-  if (!mapped.bytes.empty()) madvise(const_cast<uint8_t*>(mapped.bytes.data()), mapped.bytes.size(), MADV_DONTNEED);
+void releaseMapped(Bytes part) {
+  const size_t intoPage = reinterpret_cast<uintptr_t>(part.data()) % static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  madvise(const_cast<uint8_t*>(part.data()) - intoPage, part.size() + intoPage, MADV_DONTNEED);
 }
 
 SharedBytes share(std::vector<uint8_t> bytes) {

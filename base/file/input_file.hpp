@@ -28,8 +28,8 @@ SharedBytes mapArgument(const std::filesystem::path& path);
 /// As mapFile. The descriptor stays open.
 SharedBytes mapOpenFile(int descriptor);
 
-/// Lets go of the memory that reading a mapped file has taken. Its bytes stay valid.
-void releasePages(const SharedBytes& mapped);
+/// Gives back the memory that reading this part of a mapped file took. It can still be read.
+void releaseMapped(Bytes part);
 
 SharedBytes share(std::vector<uint8_t> bytes);
 

@@ -1,6 +1,7 @@
-// DirectDraw Surface: the first mipmap of the first face, block-compressed (BC1 to BC5) or packed by bit masks.
+// DirectDraw Surface: the first mipmap of the first face, block-compressed (BC1 to BC7) or packed by bit masks.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "base/image/codecs.hpp"
@@ -17,12 +18,15 @@ struct DdsLayout {
   size_t pixelBytes = 4;
   std::array<uint32_t, 4> masks{};
   size_t dataAt = kDataAt;
+  bool isSigned = false;
 };
 
 DdsLayout dx10Layout(uint32_t format) {
   constexpr size_t kAt = kDataAt + kDx10Bytes;
   // DXGI numbers each BCn three times from 70 on: typeless, unsigned, and sRGB or signed.
   if (format >= 70 && format <= 83 && format != 81) return {static_cast<int>(format - 70) / 3 + 1, 0, {}, kAt};
+  if (format >= 94 && format <= 99) return {format < 97 ? 6 : 7, 0, {}, kAt, format == 96};
+  if (format == 61) return {0, 1, {0xff, 0xff, 0xff, 0}, kAt};
   if (format >= 27 && format <= 29) return {0, 4, {0xff, 0xff00, 0xff0000, 0xff000000}, kAt};
   if (format == 87 || format == 91) return {0, 4, {0xff0000, 0xff00, 0xff, 0xff000000}, kAt};
   if (format == 88 || format == 93) return {0, 4, {0xff0000, 0xff00, 0xff, 0}, kAt};
@@ -52,7 +56,7 @@ uint8_t maskedChannel(uint32_t pixel, uint32_t mask) {
   return static_cast<uint8_t>((uint64_t{pixel & mask} * 255 + mask / 2) / mask);
 }
 
-using Block = uint8_t[16][4];
+using Block = TexelBlock;
 
 void decodeColors(const uint8_t* data, bool allowsHoles, Block& block) {
   const auto first = loadValue<uint16_t>(data), second = loadValue<uint16_t>(data + 2);
@@ -64,7 +68,7 @@ void decodeColors(const uint8_t* data, bool allowsHoles, Block& block) {
     palette[2][c] = static_cast<uint8_t>(hasHoles ? (a + b) / 2 : (2 * a + b + 1) / 3);
     palette[3][c] = static_cast<uint8_t>(hasHoles ? 0 : (a + 2 * b + 1) / 3);
   }
-  for (size_t i = 0; i < 16; ++i) std::memcpy(block[i], palette[loadValue<uint32_t>(data + 4) >> 2 * i & 3], 4);
+  for (size_t i = 0; i < 16; ++i) std::memcpy(&block[i], palette[loadValue<uint32_t>(data + 4) >> 2 * i & 3], 4);
 }
 
 void decodeRamp(const uint8_t* data, size_t channel, Block& block) {
@@ -75,12 +79,15 @@ void decodeRamp(const uint8_t* data, size_t channel, Block& block) {
     block[i][channel] = static_cast<uint8_t>(ramp[loadValue<uint64_t>(data) >> (16 + 3 * i) & 7]);
 }
 
-void decodeBlock(int compression, const uint8_t* data, Block& block) {
+Block decodeBlock(const DdsLayout& layout, const uint8_t* data) {
+  const int compression = layout.compression;
+  if (compression >= 6) return compression == 6 ? decodeBc6Block(data, layout.isSigned) : decodeBc7Block(data);
+  Block block{};
   if (compression <= 3) decodeColors(compression == 1 ? data : data + 8, compression == 1, block);
   if (compression >= 3) decodeRamp(data, compression == 3 ? 3 : 0, block);
   if (compression == 5) decodeRamp(data + 8, 1, block);
   for (size_t i = 0; i < 16; ++i) {
-    uint8_t* pixel = block[i];
+    Rgba8& pixel = block[i];
     if (compression == 2) pixel[3] = static_cast<uint8_t>((loadValue<uint64_t>(data) >> 4 * i & 15) * 17);
     if (compression == 4) pixel[1] = pixel[2] = pixel[0];
     if (compression >= 4) pixel[3] = 255;
@@ -88,31 +95,27 @@ void decodeBlock(int compression, const uint8_t* data, Block& block) {
     const float x = pixel[0] / 127.5f - 1, y = pixel[1] / 127.5f - 1;  // BC5 holds normals without their z.
     pixel[2] = static_cast<uint8_t>(std::lround(127.5f + 127.5f * std::sqrt(std::max(1 - x * x - y * y, 0.0f))));
   }
+  return block;
 }
 
 }  // namespace
 
-void decodeDds(Bytes encoded, Image& image) {
+void decodeDds(Bytes encoded, Plane<Rgba8>& image) {
   const DdsLayout layout = layoutOf(encoded);
-  const size_t width = image.width, height = image.height;
-  const size_t side = layout.compression == 0 ? 1 : 4, across = (width + side - 1) / side;
-  const size_t size = side == 1 ? layout.pixelBytes : layout.compression == 1 || layout.compression == 4 ? 8 : 16;
-  const size_t count = across * ((height + side - 1) / side);
-  if (count * size > encoded.size() - layout.dataAt) throw imageError("the file is cut short");
-  for (size_t i = 0; i < count; ++i) {
-    const uint8_t* data = &encoded[layout.dataAt + i * size];
-    if (side == 1) {
-      uint32_t pixel = 0;
-      std::memcpy(&pixel, data, size);
-      for (size_t c = 0; c < 4; ++c)
-        image.rgba[4 * i + c] = layout.masks[c] != 0 ? maskedChannel(pixel, layout.masks[c]) : c == 3 ? 255 : 0;
-      continue;
-    }
-    Block block;
-    decodeBlock(layout.compression, data, block);
-    const size_t x = i % across * 4, y = i / across * 4;
-    for (size_t row = 0; row < 4 && y + row < height; ++row)
-      std::memcpy(&image.rgba[4 * ((y + row) * width + x)], &block[4 * row], 4 * std::min<size_t>(4, width - x));
+  const Bytes data = encoded.subspan(layout.dataAt);
+  if (layout.compression != 0) {
+    const size_t size = layout.compression == 1 || layout.compression == 4 ? 8 : 16;
+    if (blocksOf(image) > data.size() / size) throw imageError("the file is cut short");
+    return fillBlocks(image, [&](size_t block) { return decodeBlock(layout, &data[block * size]); });
+  }
+  if (size_t{1} * image.width * image.height > data.size() / layout.pixelBytes)
+    throw imageError("the file is cut short");
+  image.resize(image.width, image.height);
+  for (size_t i = 0; i < image.pixels.size(); ++i) {
+    uint32_t pixel = 0;
+    std::memcpy(&pixel, &data[i * layout.pixelBytes], layout.pixelBytes);
+    for (size_t c = 0; c < 4; ++c)
+      image.pixels[i][c] = layout.masks[c] != 0 ? maskedChannel(pixel, layout.masks[c]) : c == 3 ? 255 : 0;
   }
 }
 

@@ -7,11 +7,7 @@ namespace meshkiln {
 
 Plane<Rgba8> loadImage(const std::filesystem::path& path) {
   try {
-    const Image decoded = decodeImage(mapArgument(path).bytes);
-    Plane<Rgba8> image;
-    image.resize(decoded.width, decoded.height);
-    std::memcpy(image.pixels.data(), decoded.rgba.data(), image.bytes().size());
-    return image;
+    return decodeImage(mapArgument(path).bytes);
   } catch (const Error& error) {
     Diagnostic diagnostic = error.diagnostic();
     diagnostic.file = path.string();

@@ -31,7 +31,7 @@ void judgeJpegWarning(j_common_ptr decoder, int level) {
 }
 
 /// Holds nothing with a destructor, since errors leave by longjmp.
-bool readJpegRows(jpeg_decompress_struct& decoder, JpegFailure& failure, Bytes encoded, Image& image) {
+bool readJpegRows(jpeg_decompress_struct& decoder, JpegFailure& failure, Bytes encoded, Plane<Rgba8>& image) {
   if (setjmp(failure.resume) != 0) return false;
   jpeg_create_decompress(&decoder);
   jpeg_mem_src(&decoder, encoded.data(), encoded.size());
@@ -41,23 +41,24 @@ bool readJpegRows(jpeg_decompress_struct& decoder, JpegFailure& failure, Bytes e
   decoder.out_color_space = decoder.num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
   jpeg_start_decompress(&decoder);
   while (decoder.output_scanline < decoder.output_height) {
-    JSAMPROW row = &image.rgba[size_t{4} * image.width * decoder.output_scanline];
+    JSAMPROW row = &image.row(static_cast<int>(decoder.output_scanline))->r;
     jpeg_read_scanlines(&decoder, &row, 1);
   }
   return true;
 }
 
 /// CMYK files store inverted ink, as Adobe's programs write it.
-void inkToRgba(std::vector<uint8_t>& pixels) {
-  for (size_t at = 0; at < pixels.size(); at += 4) {
-    for (size_t c = 0; c < 3; ++c) pixels[at + c] = static_cast<uint8_t>((pixels[at + c] * pixels[at + 3] + 127) / 255);
-    pixels[at + 3] = 255;
+void inkToRgba(Plane<Rgba8>& image) {
+  for (Rgba8& pixel : image.pixels) {
+    for (size_t c = 0; c < 3; ++c) pixel[c] = static_cast<uint8_t>((pixel[c] * pixel.a + 127) / 255);
+    pixel.a = 255;
   }
 }
 
 }  // namespace
 
-void decodeJpeg(Bytes encoded, Image& image) {
+void decodeJpeg(Bytes encoded, Plane<Rgba8>& image) {
+  image.resize(image.width, image.height);
   jpeg_decompress_struct decoder{};
   JpegFailure failure{};
   decoder.err = jpeg_std_error(&failure.manager);
@@ -67,7 +68,7 @@ void decodeJpeg(Bytes encoded, Image& image) {
   const bool isInk = decoder.out_color_space == JCS_CMYK;
   jpeg_destroy_decompress(&decoder);
   if (!decoded) throw imageError(std::string("the JPEG data is damaged: ") + failure.message);
-  if (isInk) inkToRgba(image.rgba);
+  if (isInk) inkToRgba(image);
 }
 
 }  // namespace meshkiln

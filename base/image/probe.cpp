@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "base/image/codecs.hpp"
 #include "base/image/png_chunks.hpp"
 
 namespace meshkiln {
@@ -44,6 +45,7 @@ ImageHeader probePng(Bytes encoded) {
         return {ImageFormat::Png, HeaderState::Invalid};
       header.width = sideOf(loadBig32(data));
       header.height = sideOf(loadBig32(data + 4));
+      header.isDeep = data[8] == 16;
     }
     if (chunk->type == "IDAT") break;
     declaredSrgb |= chunk->type == "sRGB";
@@ -60,7 +62,11 @@ ImageHeader probePng(Bytes encoded) {
 /// Reads as far as the frame header. Leaves `at` on the segment after it.
 ImageHeader probeJpeg(Bytes encoded, size_t& at) {
   for (at = 2; at + 4 <= encoded.size();) {
-    if (encoded[at] != 0xff) return {ImageFormat::Jpeg, HeaderState::Invalid};
+    if (encoded[at] != 0xff && at == 2) return {ImageFormat::Jpeg, HeaderState::Invalid};
+    if (encoded[at] != 0xff || encoded[at + 1] == 0) {  // Stray bytes between segments, which decoders pass over.
+      ++at;
+      continue;
+    }
     const uint8_t marker = encoded[at + 1];
     if (marker == 0xff || marker == 0x01 || (marker >= 0xd0 && marker <= 0xd9)) {  // Padding, or has no length.
       at += marker == 0xff ? 1 : 2;
@@ -132,11 +138,18 @@ ImageHeader probeImage(Bytes encoded) {
   if (text.starts_with("RIFF") && text.size() >= 12 && text.substr(8, 4) == "WEBP") return probeWebp(encoded);
   if (text.starts_with("\xabKTX 20\xbb")) return probeFixedHeader(ImageFormat::Ktx2, encoded, 80, 20, 24);
   if (text.starts_with("DDS ")) return probeFixedHeader(ImageFormat::Dds, encoded, 128, 16, 12);
+  if (text.starts_with({"II*\0", 4}) || text.starts_with({"MM\0*", 4}) || text.starts_with({"II+\0", 4}))
+    return probeTiff(encoded);
+  if (text.starts_with("BM") && text.size() >= 54 && loadValue<uint32_t>(&encoded[14]) >= 40 &&
+      (loadValue<uint32_t>(&encoded[30]) == 1 || loadValue<uint32_t>(&encoded[30]) == 2))
+    return probeFixedHeader(ImageFormat::RunLengthBmp, encoded, 54, 18, 22);
   ImageHeader header;
   if (!encoded.empty() && encoded.size() <= INT_MAX &&
       stbi_info_from_memory(encoded.data(), static_cast<int>(encoded.size()), &header.width, &header.height, nullptr)) {
     header.height = header.height == INT_MIN ? 0 : std::abs(header.height);  // A top-down BMP's is negative.
-    if (header.width > 0 && header.height > 0) return {ImageFormat::Other, header.state, header.width, header.height};
+    const bool isTga = encoded.size() >= 18 && encoded[1] <= 1;              // It alone starts with no letters.
+    if (header.width > 0 && header.height > 0)
+      return {isTga ? ImageFormat::Tga : ImageFormat::Other, header.state, header.width, header.height};
   }
   return {};
 }
@@ -144,7 +157,8 @@ ImageHeader probeImage(Bytes encoded) {
 std::string findImageDamage(Bytes encoded) {
   const ImageHeader header = probeImage(encoded);
   const ImageFormat format = header.format;
-  if (format == ImageFormat::Other && rawImageBytes(encoded, header) > encoded.size()) return "the file is cut short";
+  if ((format == ImageFormat::Other || format == ImageFormat::Tga) && rawImageBytes(encoded, header) > encoded.size())
+    return "the file is cut short";
   if (format == ImageFormat::Png) return findPngDamage(encoded);
   if (format == ImageFormat::WebP && loadValue<uint32_t>(&encoded[4]) > encoded.size() - 8)
     return "the file is cut short";

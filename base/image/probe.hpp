@@ -7,8 +7,8 @@
 
 namespace meshkiln {
 
-/// `Other` is TGA, BMP or GIF.
-enum class ImageFormat : uint8_t { Unknown, Png, Jpeg, WebP, Ktx2, Dds, Other };
+/// `Other` is GIF, PSD, or BMP that is not run-length coded.
+enum class ImageFormat : uint8_t { Unknown, Png, Jpeg, WebP, Ktx2, Dds, Tiff, Tga, RunLengthBmp, Other };
 
 enum class HeaderState : uint8_t { Sound, Truncated, Invalid };
 
@@ -18,6 +18,7 @@ struct ImageHeader {
   int width = 0;
   int height = 0;
   bool hasExtraFeatures = false;  ///< A colour space other than sRGB, pixels that are not square, or animation.
+  bool isDeep = false;            ///< A channel has more than 8 bits.
 };
 
 ImageHeader probeImage(Bytes encoded);

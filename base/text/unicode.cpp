@@ -1,9 +1,12 @@
 #include "base/text/unicode.hpp"
 
 #include <iconv.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
+#include <memory>
 
 #include "meshkiln/diagnostic.hpp"
 
@@ -26,8 +29,10 @@ class Transcoder {
     size_t inLeft = text.size(), outLeft = result.size();
     while (inLeft > 0 && iconv(handle_, &in, &inLeft, &out, &outLeft) == SIZE_MAX && errno == EILSEQ) {
       const size_t skipped = std::min(unitBytes, inLeft);
-      in += skipped, inLeft -= skipped;
-      *out++ = '?', --outLeft;
+      in += skipped;
+      inLeft -= skipped;
+      *out++ = '?';
+      --outLeft;
     }
     result.resize(result.size() - outLeft);
     return result;
@@ -52,6 +57,38 @@ std::string fromUtf16(std::string_view bytes) {
 std::string toCp932(std::string_view text) {
   thread_local const Transcoder transcode("CP932", "UTF-8");
   return transcode(text, 1);
+}
+
+bool isUtf8(std::string_view text) {
+  for (utf8proc_int32_t letter = 0; !text.empty();) {
+    const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()), std::ssize(text), &letter);
+    if (size <= 0) return false;
+    text.remove_prefix(static_cast<size_t>(size));
+  }
+  return true;
+}
+
+std::string toUtf8(std::string_view text) {
+  if (isUtf8(text)) return std::string(text);
+  thread_local const Transcoder transcode("UTF-8", "CP1252");
+  return transcode(text, 1);
+}
+
+std::string fromMarkedUtf16(std::string_view bytes) { return Transcoder("UTF-8", "UTF-16")(bytes, 2); }
+
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter + ('a' - 'A'));
+  return lower;
+}
+
+std::string foldName(std::string_view name) {
+  utf8proc_uint8_t* folded = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const uint8_t*>(name.data()), std::ssize(name), &folded,
+                                 static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
+  return size < 0 ? std::string(name) : std::string(folded, folded + size);
 }
 
 }  // namespace meshkiln

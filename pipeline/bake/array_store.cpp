@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 namespace meshkiln {
 namespace {
@@ -74,7 +75,9 @@ std::optional<Packing> pack(std::span<const int32_t> values, size_t components, 
 int32_t ArrayStore::addKept(const BakedArray& array) {
   const auto next = static_cast<int32_t>(storage_.arrays.size());
   int32_t index = array.bytes.empty() ? g3::kAbsent : next;
-  if (index == next && array.part != Part::Textures) {  // Pixels are too many to hash for every render.
+  constexpr size_t kMostHashedBytes = size_t{4}
+                                      << 20;  // Pixels and large meshes are too many to hash for every render.
+  if (index == next && array.part != Part::Textures && array.bytes.size() <= kMostHashedBytes) {
     const std::string_view contents(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
     index = known_[static_cast<size_t>(array.scalar)].try_emplace(contents, next).first->second;
   }

@@ -19,16 +19,16 @@ class ArrayStore {
   explicit ArrayStore(BakedModel::Storage& storage) : storage_(storage) {}
 
   /// Keeps `values` alive for as long as the storage.
-  template <class T>
-  std::span<const T> keep(std::vector<T> values) {
-    auto owner = std::make_shared<const std::vector<T>>(std::move(values));
+  template <class T, class Allocator>
+  std::span<const T> keep(std::vector<T, Allocator> values) {
+    auto owner = std::make_shared<const std::vector<T, Allocator>>(std::move(values));
     storage_.owners.push_back(owner);
     return *owner;
   }
 
   /// The number of an array with these contents, which is shared with an equal one; kAbsent if there are none.
-  template <class T>
-  int32_t add(std::vector<T> values, Scalar scalar, ArrayUse use) {
+  template <class T, class Allocator>
+  int32_t add(std::vector<T, Allocator> values, Scalar scalar, ArrayUse use) {
     const std::span<const T> kept = keep(std::move(values));
     return addKept({{reinterpret_cast<const uint8_t*>(kept.data()), kept.size_bytes()}, scalar, use.part, use.role});
   }

@@ -1,5 +1,6 @@
 #include "pipeline/bake/bake.hpp"
 
+#include <cassert>
 #include <unordered_map>
 
 #include "pipeline/bake/array_store.hpp"
@@ -7,7 +8,9 @@
 #include "pipeline/bake/primitive_encoder.hpp"
 #include "pipeline/bake/rows.hpp"
 #include "pipeline/bake/steps.hpp"
+#include "pipeline/document/document_check.hpp"
 #include "pipeline/document/hierarchy.hpp"
+#include "pipeline/document/material_table.hpp"
 
 namespace meshkiln {
 namespace {
@@ -25,6 +28,7 @@ class Baker {
     addClips();
     addTextures();
     addCamerasLightsAndVariants();
+    addNotes();
     publish(model_.names, std::move(names_));
     publish(model_.links, std::move(links_));
     publish(model_.matrices, std::move(matrices_));
@@ -68,10 +72,14 @@ class Baker {
       for (size_t i = 0; i < morphs.size(); ++i)
         weights.push_back(node.morphWeights.empty() ? morphs[i].restWeight : node.morphWeights[i]);
     }
+    const bool visibilityMoves = std::ranges::any_of(document_.clips, [](const Clip& clip) {
+      return std::ranges::count(clip.properties, g3::Property::NodeVisible, &PropertyTrack::property) > 0;
+    });
     for (uint32_t rank = 0; rank < nodes.size(); ++rank) {
       g3::NodeRecord& node = nodes[hierarchy_.order[rank]];
       node.rank = rank;
-      if (node.parent != kNone) node.hidden |= nodes[node.parent].hidden;
+      if (node.hidden == 0 && node.parent != kNone && nodes[node.parent].hidden != 0)
+        node.hidden = visibilityMoves ? g3::kHiddenByAncestor : 1;
     }
 
     std::vector<g3::SceneRecord> scenes;
@@ -86,11 +94,17 @@ class Baker {
   void addMaterials() {
     std::vector<g3::MaterialRecord> materials;
     std::vector<g3::MapRecord> maps;
+    std::vector<g3::ParameterRecord> parameters;
     for (const Material& material : document_.materials) {
+      for (const ParameterRow& row : kParameterRows) {
+        if (row.isInSurface || isDefault(material.surface, row.parameter)) continue;
+        parameters.push_back({static_cast<int32_t>(materials.size()), {}, row.parameter});
+        g3::getParameter(material.surface, row.parameter, parameters.back().value);
+      }
       const g3::Range range = appended(maps, [&] {
         for (size_t role = 0; role < material.maps.size(); ++role) {
           const TextureMap& map = material.maps[role];
-          if (map.image != kNone && !document_.images[map.image].rgba.empty())
+          if (map.image != kNone && !document_.images[map.image].empty())
             maps.push_back({static_cast<g3::MapRole>(role), map.image, map.sampling});
         }
       });
@@ -98,6 +112,7 @@ class Baker {
     }
     publish(model_.materials, std::move(materials));
     publish(model_.maps, std::move(maps));
+    publish(model_.parameters, std::move(parameters));
   }
 
   void addMeshes() {
@@ -123,6 +138,9 @@ class Baker {
     publish(model_.attributes, std::move(encoder.attributes));
     publish(model_.targets, std::move(encoder.targets));
     publish(model_.lods, std::move(encoder.lods));
+    publish(model_.uvTargets, std::move(encoder.uvTargets));
+    publish(model_.vertexFields, std::move(encoder.vertexFields));
+    publish(model_.vertexArrays, std::move(encoder.vertexArrays));
   }
 
   void addSkins() {
@@ -137,7 +155,14 @@ class Baker {
   void addClips() {
     std::vector<g3::ClipRecord> clips;
     std::vector<g3::TrackRecord> tracks;
+    std::vector<g3::PropertyTrackRecord> properties;
     for (Clip& clip : document_.clips) {
+      for (PropertyTrack& track : clip.properties)
+        properties.push_back({static_cast<int32_t>(clips.size()), track.object, rowCount(track.times),
+                              arrays_.numbers(std::move(track.times), 1, 0, {Part::Animation, "times"}),
+                              arrays_.numbers(std::move(track.values), componentsOf(track.property, track.part), 0,
+                                              {Part::Animation, "keys"}),
+                              track.property, track.part, track.interpolation});
       const g3::Range range = appended(tracks, [&] {
         for (Track& track : clip.tracks)
           if (!track.values.empty()) tracks.push_back(encodeTrack(track));
@@ -146,6 +171,7 @@ class Baker {
     }
     publish(model_.clips, std::move(clips));
     publish(model_.tracks, std::move(tracks));
+    publish(model_.propertyTracks, std::move(properties));
   }
 
   g3::TrackRecord encodeTrack(Track& track) {
@@ -161,17 +187,52 @@ class Baker {
   }
 
   void addTextures() {
-    const std::vector<bool> alphaUsed = imagesWithUsedAlpha(document_);
+    const std::vector<ImageUse> uses = imageUsesOf(document_);
     std::vector<g3::TextureRecord> textures;
+    std::vector<g3::TextureLevelRecord> levels;
     for (Image& image : document_.images) {
-      if (image.rgba.empty()) image = {image.name, 1, 1, {255, 255, 255, 255}};
-      const g3::PixelFormat format = choosePixelFormat(settings_.textureFormat, image, alphaUsed[textures.size()]);
-      const auto width = static_cast<uint32_t>(image.width), height = static_cast<uint32_t>(image.height);
-      const int32_t array =
-          arrays_.add(encodePixels(image, format, settings_.dither), Scalar::Uint8, {Part::Textures, "pixels"});
-      textures.push_back({name(image.name), width, height, array, format});
+      const auto index = static_cast<int32_t>(textures.size());
+      const g3::Name ownName = name(image.name);
+      if (image.empty()) image = imageOfOneColor({255, 255, 255, 255});
+      const g3::PixelFormat format = choosePixelFormat(settings_.textureFormat, image, uses[index]);
+      textures.push_back(
+          {ownName, static_cast<uint32_t>(image.width), static_cast<uint32_t>(image.height), kNone, format});
+      constexpr ArrayUse kPixels{Part::Textures, "pixels"};
+      if (settings_.mipLevels || format == g3::PixelFormat::ENCODED) {
+        textures.back().array =
+            arrays_.add(encodeLevels(std::move(image), index, format, uses[index], levels), Scalar::Uint8, kPixels);
+      } else if (format == g3::PixelFormat::RGBA8888) {
+        textures.back().array = arrays_.add(std::move(image.pixels), Scalar::Uint8, kPixels);
+      } else {
+        textures.back().array =
+            arrays_.add(encodePixels(std::move(image), format, settings_.dither), Scalar::Uint8, kPixels);
+      }
     }
     publish(model_.textures, std::move(textures));
+    publish(model_.textureLevels, std::move(levels));
+  }
+
+  /// Down to one texel; an encoded file is one level.
+  std::vector<uint8_t> encodeLevels(Image image, int32_t index, g3::PixelFormat format, const ImageUse& use,
+                                    std::vector<g3::TextureLevelRecord>& levels) const {
+    std::vector<uint8_t> bytes;
+    while (true) {
+      const std::vector<uint8_t> level = encodePixels(image, format, settings_.dither);
+      levels.push_back({index, static_cast<uint32_t>(image.width), static_cast<uint32_t>(image.height), rowCount(bytes),
+                        rowCount(level)});
+      bytes.insert(bytes.end(), level.begin(), level.end());
+      if (format == g3::PixelFormat::ENCODED || image.pixels.size() == 1) return bytes;
+      image = {resized(image, std::max(image.width / 2, 1), std::max(image.height / 2, 1), use)};
+    }
+  }
+
+  void addNotes() {
+    std::vector<g3::NoteRecord> notes;
+    if (!document_.credit.empty()) notes.push_back({kNone, name(document_.credit)});
+    for (int node = 0; node < std::ssize(document_.nodes); ++node)
+      if (const std::string& extras = document_.nodes[node].extras; !extras.empty())
+        notes.push_back({node, name(extras)});
+    publish(model_.notes, std::move(notes));
   }
 
   void addCamerasLightsAndVariants() {
@@ -201,6 +262,9 @@ class Baker {
 
 }  // namespace
 
-BakedModel bake(Document document, const BakeSettings& settings) { return Baker(document, settings).run(); }
+BakedModel bake(Document document, const BakeSettings& settings) {
+  assert(!checkDocument(document));
+  return Baker(document, settings).run();
+}
 
 }  // namespace meshkiln

@@ -17,9 +17,13 @@ enum class TextureFormat : uint8_t {
   Rgb444,
   Gray1,
   Bc1,
+  Bc3,
+  Bc5,
+  Source,    ///< The source's own PNG, JPEG, WebP or KTX2 file, or else a PNG.
   Lossless,  ///< Rgb888 for an opaque image, else Rgba8888.
-  Auto,      ///< Argb4444 where a material uses the image's alpha, else Rgb565Swapped.
-  Smallest,  ///< Argb4444 where a material uses the image's alpha, else Bc1.
+  Auto,      ///< Argb4444 where a material uses the image's alpha, else Rgb565Swapped. Directions stay lossless.
+  Smallest,  ///< Argb4444 where a material uses the image's alpha, Bc5 for normals, else Bc1.
+  Blocks,    ///< Bc3 where a material uses the image's alpha, Bc5 for normals, else Bc1.
 };
 
 enum class Dither : uint8_t { None, Diffusion, Pattern };
@@ -34,6 +38,18 @@ struct Quantization {
   int weightBits = 7;
 };
 
+/// One attribute of an interleaved vertex.
+struct VertexField {
+  g3::Semantic semantic;
+  g3::FieldType type;
+};
+
+struct VertexLayout {
+  std::vector<VertexField> fields;  ///< A primitive gets each, with a default where it has no such attribute.
+  int influences = 4;               ///< Joints and weights take a field for each four.
+  bool isAsNeeded = false;          ///< A primitive gets only the fields that it has data for.
+};
+
 /// The defaults lose nothing.
 struct BakeSettings {
   std::optional<Quantization> quantization;
@@ -41,6 +57,8 @@ struct BakeSettings {
   TextureFormat textureFormat = TextureFormat::Rgba8888;
   Dither dither = Dither::None;
   uint32_t conventions = 0;  ///< Bits such as g3::kLeftHanded. Bake transposes matrices; passes do the rest.
+  std::optional<VertexLayout> vertexLayout;  ///< For a GPU, in place of the runtime's streams.
+  bool mipLevels = false;
 };
 
 /// Scenes, nodes, meshes, materials, images, skins, clips, cameras, lights and variants keep their indices.

@@ -2,17 +2,20 @@
 #include <map>
 #include <utility>
 
+#include "pipeline/bake/freeze.hpp"
+
 #include "pipeline/bake/bake.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/document/hierarchy.hpp"
+#include "pipeline/document/image_use.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
-#include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {
 namespace {
 
 BakedModel bakeWithoutPixels(Document& document) {
-  std::vector<Image> images = std::exchange(document.images, std::vector<Image>(document.images.size()));
+  std::vector<Image> images =
+      std::exchange(document.images, std::vector<Image>(document.images.size(), imageOfOneColor({})));
   BakedModel baked = bake(document);
   document.images = std::move(images);
   return baked;
@@ -24,6 +27,12 @@ void takeVertices(Primitive& primitive, const g3::PosedPrimitive& posed) {
     primitive.positions[i] = vertex.position;
     if (!primitive.normals.empty()) primitive.normals[i] = vertex.normal;
     if (!primitive.tangents.empty()) primitive.tangents[i] = vertex.tangent;
+  }
+  for (size_t morph = 0; !primitive.uvs[0].empty() && morph < primitive.targets.size(); ++morph) {
+    const MorphTarget& target = primitive.targets[morph];
+    for (size_t i = 0; i < target.uvs.size(); ++i)
+      primitive.uvs[0][target.vertices[i]] =
+          primitive.uvs[0][target.vertices[i]] + target.uvs[i] * posed.weights[morph];
   }
 }
 
@@ -74,9 +83,17 @@ void adoptPose(Document& document, int clip, float seconds) {
   for (size_t i = 0; i < document.nodes.size(); ++i) {
     Node& node = document.nodes[i];
     node.transform = pose.local[i];
+    node.visible = pose.hidden[i] != 1;
+    if (node.light != kNone) document.lights[node.light].light = g3::lightAt(baked.model(), node.light, clip, seconds);
     if (node.camera != kNone) document.cameras[node.camera].lens = g3::lensAt(baked.model(), i, clip, seconds);
     const auto weights = pose.weights.begin() + baked.model().nodes[i].firstWeight;
     if (node.mesh != kNone) node.morphWeights.assign(weights, weights + std::ssize(document.meshes[node.mesh].morphs));
+  }
+  const g3::Model& model = baked.model();
+  for (int i = 0; i < std::ssize(document.materials); ++i) {
+    document.materials[i].surface = g3::appearanceOf(model, i, clip, seconds);
+    for (const g3::MapRecord& map : model.maps[model.materials[i].maps])
+      document.materials[i].map(map.role).sampling = g3::samplingAt(model, i, map, clip, seconds);
   }
 }
 

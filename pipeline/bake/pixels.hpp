@@ -1,22 +1,18 @@
 // Stores an image in one of the runtime's pixel formats, and reads it back.
 #pragma once
 
-#include <vector>
-
 #include "pipeline/bake/bake.hpp"
+#include "pipeline/document/image_use.hpp"
 
 namespace meshkiln {
 
-/// For each image, whether some material reads its alpha channel.
-std::vector<bool> imagesWithUsedAlpha(const Document& document);
-
 bool isOpaque(const Image& image);
 
-g3::PixelFormat choosePixelFormat(TextureFormat wanted, const Image& image, bool alphaUsed);
+g3::PixelFormat choosePixelFormat(TextureFormat wanted, const Image& image, const ImageUse& use);
 
-/// Rows without padding, 16-bit pixels little-endian. It may take the image's pixels.
-std::vector<uint8_t> encodePixels(Image& image, g3::PixelFormat format, Dither dither);
+/// Rows without padding, 16-bit pixels little-endian.
+std::vector<uint8_t> encodePixels(Image image, g3::PixelFormat format, Dither dither);
 
-Image decodePixels(const g3::Texture& texture);
+Plane<Rgba8> decodePixels(const g3::Texture& texture);
 
 }  // namespace meshkiln

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 
 #include "meshkiln/geometry.hpp"
 #include "pipeline/bake/rows.hpp"
+#include "pipeline/bake/vertex_arrays.hpp"
 
 namespace meshkiln {
 namespace {
@@ -38,6 +41,14 @@ void roundInfluences(std::span<g3::Influence> influences, float step, std::span<
 
 void PrimitiveEncoder::add(g3::Semantic semantic, const g3::Stream& stream) {
   if (stream.array != g3::kAbsent) attributes.push_back({semantic, stream});
+}
+
+void PrimitiveEncoder::addInterleaved(const Primitive& primitive) {
+  InterleavedVertices vertices = interleave(primitive, *settings_.vertexLayout);
+  const g3::Range fields =
+      appended(vertexFields, [&] { std::ranges::copy(vertices.fields, std::back_inserter(vertexFields)); });
+  vertexArrays.push_back(
+      {arrays_.add(std::move(vertices.bytes), Scalar::Uint8, {Part::Vertices, "vertices"}), vertices.stride, fields});
 }
 
 void PrimitiveEncoder::addDirections(Primitive& primitive, float step) {
@@ -97,6 +108,9 @@ g3::Stream PrimitiveEncoder::indices(std::vector<uint32_t>& values) {
 }
 
 g3::TargetRecord PrimitiveEncoder::encodeTarget(MorphTarget& target, const VertexSteps& steps) {
+  if (!target.uvs.empty())
+    uvTargets.push_back(
+        {rowCount(targets), arrays_.numbers(std::move(target.uvs), 2, steps.uv[0], {Part::Morphs, "uvOffsets"})});
   return {
       rowCount(target.vertices),
       arrays_.integers(std::move(target.vertices), 1, settings_.quantization.has_value(), {Part::Morphs, "morphed"}),
@@ -111,6 +125,7 @@ g3::PrimitiveRecord PrimitiveEncoder::encode(Primitive& primitive, const VertexS
   g3::PrimitiveRecord record{primitive.topology, rowCount(primitive.positions), rowCount(primitive.indices), jointCount,
                              primitive.material, indices(primitive.indices)};
   record.attributes = appended(attributes, [&] {
+    if (settings_.vertexLayout) return addInterleaved(primitive);
     add(Semantic::Position,
         arrays_.numbers(std::move(primitive.positions), 3, steps.position, {Part::Vertices, "positions"}));
     addDirections(primitive, steps.direction);
@@ -119,6 +134,8 @@ g3::PrimitiveRecord PrimitiveEncoder::encode(Primitive& primitive, const VertexS
     add(Semantic::Color, arrays_.numbers(std::move(primitive.colors), 4, steps.color, {Part::Vertices, "colors"}));
     addInfluences(primitive, steps.weight);
     addSkinBlends(primitive, steps.position);
+    add(Semantic::EdgeScale,
+        arrays_.numbers(std::move(primitive.edgeScales), 1, steps.weight, {Part::Vertices, "edgeScales"}));
   });
   record.targets = appended(targets, [&] {
     if (std::ranges::all_of(primitive.targets, [](const MorphTarget& target) { return target.vertices.empty(); }))

@@ -17,9 +17,13 @@ class PrimitiveEncoder {
   std::vector<g3::AttributeRecord> attributes;
   std::vector<g3::TargetRecord> targets;
   std::vector<g3::LodRecord> lods;
+  std::vector<g3::UvTargetRecord> uvTargets;
+  std::vector<g3::VertexFieldRecord> vertexFields;
+  std::vector<g3::VertexArrayRecord> vertexArrays;
 
  private:
   void add(g3::Semantic semantic, const g3::Stream& stream);
+  void addInterleaved(const Primitive& primitive);
   void addDirections(Primitive& primitive, float step);
   void addInfluences(Primitive& primitive, float step);
   void addSkinBlends(const Primitive& primitive, float step);

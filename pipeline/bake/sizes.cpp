@@ -11,8 +11,8 @@ namespace {
 size_t padded(size_t bytes) { return (bytes + g3::kBlobAlignment - 1) / g3::kBlobAlignment * g3::kBlobAlignment; }
 
 Part partOfTable(std::string_view table) {
-  if (table == "clips" || table == "tracks") return Part::Animation;
-  if (table == "morphs" || table == "targets" || table == "restWeights") return Part::Morphs;
+  if (table == "clips" || table == "tracks" || table == "propertyTracks") return Part::Animation;
+  if (table == "morphs" || table == "targets" || table == "restWeights" || table == "uvTargets") return Part::Morphs;
   return Part::Structure;
 }
 
@@ -21,7 +21,7 @@ Part partOfTable(std::string_view table) {
 ModelSizes measureSizes(const BakedModel& baked) {
   const g3::Model& model = baked.model();
   ModelSizes sizes;
-  sizes.addFlash(Part::Structure, sizeof(g3::BlobHeader) + sizeof(uint32_t));
+  sizes.addFlash(Part::Structure, g3::blobHeaderBytes(formatVersionOf(model)) + sizeof(uint32_t));
   g3::forEachTable(model, [&](const char* name, auto table) {
     sizes.addFlash(partOfTable(name), padded(table.size() * sizeof(*table.rows)));
   });

@@ -29,6 +29,7 @@ class Steps {
  private:
   std::optional<Quantization> quantization_;
   std::optional<Leverage> leverage_;
+  std::vector<float> positionSteps_;  ///< For each mesh, so that its primitives still meet.
 };
 
 }  // namespace meshkiln

@@ -2,6 +2,7 @@
 
 #include "meshkiln/properties.hpp"
 #include "pipeline/bake/pixels.hpp"
+#include "pipeline/bake/vertex_arrays.hpp"
 
 namespace meshkiln {
 namespace {
@@ -45,6 +46,7 @@ Primitive unbakePrimitive(const g3::Model& model, const g3::PrimitiveRecord& rec
       .skinBlends = readAll(geometry.skinMethods, count, [&](size_t i) { return geometry.skinBlend(i); }),
       .material = record.material,
       .variantMaterials = readLinks(model, record.variantMaterials),
+      .edgeScales = readNumbers(geometry.edgeScales, count),
   };
   for (int set = 0; set < 2; ++set)
     primitive.uvs[set] = readAll(geometry.uvs[set], count, [&](size_t i) { return geometry.uv(set, i); });
@@ -55,11 +57,15 @@ Primitive unbakePrimitive(const g3::Model& model, const g3::PrimitiveRecord& rec
       primitive.weights.push_back(influence.weight);
     }
   }
+  if (!model.vertexArrays.empty())
+    readInterleaved(model, static_cast<size_t>(&record - model.primitives.begin()), primitive);
   for (const g3::TargetRecord& target : model.targets[record.targets]) {
+    const g3::StreamView uvs = g3::uvOffsetsOf(model, static_cast<uint32_t>(&target - model.targets.begin()));
     const g3::MorphOffsets offsets = g3::offsetsOf(model, target);
     primitive.targets.push_back(
         {readIntegers(offsets.vertices, offsets.count), readVectors(offsets.positions, offsets.count),
-         readVectors(offsets.normals, offsets.count), readVectors(offsets.tangents, offsets.count)});
+         readVectors(offsets.normals, offsets.count), readVectors(offsets.tangents, offsets.count),
+         readAll(uvs, offsets.count, [&](size_t i) { return uvs.vec2(i); })});
   }
   for (const g3::LodRecord& lod : model.lods[record.lods])
     primitive.lods.push_back({lod.error, readIntegers(model.view(lod.indices), lod.indexCount)});
@@ -83,7 +89,7 @@ Node unbakeNode(const g3::Model& model, const g3::NodeRecord& record) {
             .skin = record.skin,
             .camera = record.camera,
             .light = record.light,
-            .visible = record.hidden == 0};
+            .visible = record.hidden != 1};
   if (record.matrix != kNone) node.matrix = model.matrix(record.matrix);
   if (record.mesh != kNone) {
     const g3::Table<float> weights = model.restWeights[{record.firstWeight, model.meshes[record.mesh].morphs.count}];
@@ -133,16 +139,28 @@ Document unbake(const g3::Model& model) {
     for (const g3::MapRecord& map : model.maps[record.maps]) material.map(map.role) = {map.texture, map.sampling};
   }
   for (const g3::TextureRecord& record : model.textures) {
-    Image& image = document.images.emplace_back(decodePixels(model.texture(document.images.size())));
-    image.name = model.nameOf(record);
-    image.encodedBytes = g3::textureBytes(record.format, record.width, record.height);
+    const g3::Texture texture = model.texture(document.images.size());
+    const bool isEncoded = record.format == g3::PixelFormat::ENCODED;
+    document.images.push_back({isEncoded ? Plane<Rgba8>{texture.width, texture.height} : decodePixels(texture),
+                               model.nameOf(record), g3::textureBytes(record.format, record.width, record.height)});
   }
+  for (const g3::TextureLevelRecord& level : model.textureLevels)
+    if (const g3::Texture texture = model.texture(level.texture); texture.format == g3::PixelFormat::ENCODED)
+      document.images[level.texture].file = {{static_cast<const uint8_t*>(texture.pixels) + level.offset, level.bytes}};
+  for (const g3::NoteRecord& note : model.notes)
+    (note.node == kNone ? document.credit : document.nodes[note.node].extras) = &model.names[note.text];
   for (const g3::SkinRecord& record : model.skins) {
     Skin& skin = document.skins.emplace_back(Skin{model.nameOf(record), readLinks(model, record.joints)});
     for (size_t joint = 0; joint < skin.joints.size(); ++joint)
       skin.jointFromMesh.push_back(model.matrix(record.firstMatrix + joint));
   }
   for (const g3::ClipRecord& clip : model.clips) document.clips.push_back(unbakeClip(model, clip));
+  for (const g3::PropertyTrackRecord& track : model.propertyTracks) {
+    const size_t values = size_t{track.keyCount} * (track.interpolation == Interpolation::Cubic ? 3 : 1);
+    document.clips[track.clip].properties.push_back({track.object, track.property, track.part, track.interpolation,
+                                                     readNumbers(model.view(track.times), track.keyCount),
+                                                     readNumbers(model.view(track.values), values)});
+  }
   for (const g3::CameraRecord& camera : model.cameras) document.cameras.push_back({model.nameOf(camera), camera.lens});
   for (const g3::LightRecord& light : model.lights) document.lights.push_back({model.nameOf(light), light.light});
   for (const g3::VariantRecord& variant : model.variants) document.variants.emplace_back(model.nameOf(variant));

@@ -9,9 +9,12 @@
 #include <string>
 #include <vector>
 
+#include "base/file/input_file.hpp"
 #include "meshkiln/appearance.hpp"
 #include "meshkiln/math.hpp"
 #include "meshkiln/model.hpp"
+#include "meshkiln/plane.hpp"
+#include "pipeline/document/rigging.hpp"
 
 namespace meshkiln {
 
@@ -25,16 +28,13 @@ using g3::vec2f;
 using g3::vec3f;
 using g3::vec4f;
 
-/// In place of an index into one of the Document's arrays.
-inline constexpr int kNone = -1;
-
-struct Image {
+/// Without pixels where the image could only be measured.
+struct Image : Plane<Rgba8> {
   std::string name;
-  int width = 0;
-  int height = 0;
-  std::vector<uint8_t> rgba;     ///< Straight alpha, top row first. Empty where the image could only be measured.
   size_t encodedBytes = 0;       ///< Size as the source stores it.
   bool isGpuCompressed = false;  ///< KTX2, which a GPU holds at a byte a pixel or less.
+  bool isDeep = false;           ///< The source has more than the 8 bits a channel that the pixels keep.
+  SharedBytes file;              ///< The source's bytes, if they were asked for and the pixels have not changed since.
 };
 
 struct TextureMap {
@@ -46,6 +46,7 @@ struct Material {
   std::string name;
   g3::Appearance surface;
   std::array<TextureMap, g3::kMapRoleCount> maps;
+  std::string extras;
 
   TextureMap& map(g3::MapRole role) { return maps[static_cast<size_t>(role)]; }
   const TextureMap& map(g3::MapRole role) const { return maps[static_cast<size_t>(role)]; }
@@ -57,6 +58,24 @@ struct MorphTarget {
   std::vector<vec3f> positions;
   std::vector<vec3f> normals;
   std::vector<vec3f> tangents;
+  std::vector<vec2f> uvs;  ///< Of set 0.
+};
+
+/// Calls `visit` with the same array of offsets of each target, for every such array.
+template <class Visit, class... Targets>
+void forEachOffsetArray(Visit visit, Targets&... targets) {
+  visit(targets.positions...);
+  visit(targets.normals...);
+  visit(targets.tangents...);
+  visit(targets.uvs...);
+}
+
+/// One that nothing here draws, such as a third uv set or a glTF file's own.
+struct OtherAttribute {
+  std::string name;  ///< As glTF spells it.
+  int components = 0;
+
+  bool operator==(const OtherAttribute&) const = default;
 };
 
 /// Fewer triangles over the same vertices.
@@ -82,6 +101,9 @@ struct Primitive {
   int material = kNone;                   ///< kNone is glTF's default material.
   std::vector<int> variantMaterials;      ///< Empty, or the material under each of Document::variants.
   std::vector<Lod> lods;                  ///< Ever coarser.
+  std::vector<float> edgeScales;          ///< They multiply the toon outline's width.
+  std::vector<OtherAttribute> otherAttributes;
+  std::vector<float> otherValues;  ///< For each vertex, the components of all of those.
 };
 
 struct Morph {
@@ -93,6 +115,7 @@ struct Mesh {
   std::string name;
   std::vector<Primitive> primitives;
   std::vector<Morph> morphs;
+  std::string extras;
 };
 
 /// A skinned vertex goes to sum(weight * worldFromJoint * jointFromMesh) * position; its own node's transform is
@@ -114,6 +137,8 @@ struct Node {
   int light = kNone;
   std::vector<float> morphWeights;  ///< Empty, or replaces the rest weight of each of the mesh's morphs.
   bool visible = true;              ///< False hides the subtree.
+  std::string extras;
+  std::string humanBone;  ///< The part of a humanoid that a VRM file says it is, such as "leftFoot".
 
   mat4f parentFromNode() const { return matrix ? *matrix : transform.matrix(); }
 };
@@ -127,15 +152,28 @@ struct Track {
   std::vector<float> values;
 };
 
+/// As a Track, for the rest of what a clip can change.
+struct PropertyTrack {
+  int object = kNone;  ///< The node, material, light or camera.
+  g3::Property property = g3::Property::NodeVisible;
+  uint8_t part = 0;
+  Interpolation interpolation = Interpolation::Linear;
+  std::vector<float> times;
+  std::vector<float> values;
+};
+
 struct Clip {
   std::string name;
   float duration = 0;  ///< Seconds.
   std::vector<Track> tracks;
+  std::vector<PropertyTrack> properties;
+  std::string extras;
 };
 
 struct Scene {
   std::string name;
   std::vector<int> roots;
+  std::string extras;
 };
 
 struct Camera {
@@ -148,7 +186,7 @@ struct Light {
   g3::Light light;
 };
 
-/// Names are UTF-8, and may be empty or repeated.
+/// Names are UTF-8, and may be empty or repeated. Every `extras` is glTF's, as JSON text, or empty.
 struct Document {
   std::string format;                          ///< Of the source, in lower case: "gltf", "fbx", "pmx".
   std::vector<std::filesystem::path> sources;  ///< The model file, then every side file that was read.
@@ -163,6 +201,11 @@ struct Document {
   std::vector<Camera> cameras;
   std::vector<Light> lights;
   std::vector<std::string> variants;
+  std::string credit;  ///< The source's copyright notice.
+  std::string extras;  ///< Of the whole file.
+  std::string assetExtras;
+  std::vector<std::string> unheld;  ///< In words, what the source has and no output can hold.
+  Rigging rigging;                  ///< Used while importing, and empty after it.
 };
 
 }  // namespace meshkiln

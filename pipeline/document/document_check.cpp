@@ -1,5 +1,8 @@
 #include "pipeline/document/document_check.hpp"
 
+#include "pipeline/document/keys.hpp"
+#include "pipeline/document/material_table.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <functional>
@@ -58,8 +61,7 @@ void checkMorphTarget(const MorphTarget& target, size_t vertexCount) {
   require(std::ranges::adjacent_find(target.vertices, std::greater_equal()) == target.vertices.end() &&
               (target.vertices.empty() || target.vertices.back() < vertexCount),
           "a morph target's vertices are out of order or out of range");
-  for (const auto* offsets : {&target.positions, &target.normals, &target.tangents})
-    checkAttribute(*offsets, target.vertices.size());
+  forEachOffsetArray([&](const auto& offsets) { checkAttribute(offsets, target.vertices.size()); }, target);
 }
 
 void checkWeights(const Primitive& primitive) {
@@ -85,6 +87,10 @@ void checkPrimitive(const Document& document, const Mesh& mesh, const Primitive&
   for (const auto& uvs : primitive.uvs) checkAttribute(uvs, count);
   checkWeights(primitive);
   checkAttribute(primitive.skinBlends, count);
+  checkAttribute(primitive.edgeScales, count);
+  size_t others = 0;
+  for (const OtherAttribute& other : primitive.otherAttributes) others += static_cast<size_t>(other.components);
+  require(primitive.otherValues.size() == others * count, "an attribute's length differs from the number of vertices");
   require(primitive.targets.size() == mesh.morphs.size(), "the morph targets differ in number from the mesh's morphs");
   checkEach("targets", primitive.targets, [&](const MorphTarget& target) { checkMorphTarget(target, count); });
   require(noneOrNames(primitive.material, document.materials), "the material does not exist");
@@ -141,6 +147,21 @@ void checkHierarchy(const Document& document) {
   });
 }
 
+template <class AnyTrack>
+void checkKeys(const AnyTrack& track, size_t width) {
+  if (track.interpolation == Interpolation::Cubic) width *= 3;
+  require(!track.values.empty() && track.values.size() == track.times.size() * width, "values do not match the keys");
+  require(allFinite(track.times.data(), track.times.size()) && allFinite(track.values.data(), track.values.size()),
+          "a key is not finite");
+  require(std::ranges::is_sorted(track.times), "the keys are out of order");
+}
+
+void checkPropertyTrack(const Document& document, const PropertyTrack& track) {
+  require(static_cast<size_t>(track.object) < countOf(document, ownerOf(track.property)),
+          "the track's object does not exist");
+  checkKeys(track, componentsOf(track.property, track.part));
+}
+
 void checkTrack(const Document& document, const Track& track) {
   require(names(track.node, document.nodes), "the track's node does not exist");
   const Node& node = document.nodes[track.node];
@@ -151,18 +172,12 @@ void checkTrack(const Document& document, const Track& track) {
     width = node.camera == kNone ? 0 : 1;
   else
     require(!node.matrix, "the track moves a node that has a matrix");
-  if (track.interpolation == Interpolation::Cubic) width *= 3;
-  require(!track.values.empty() && track.values.size() == track.times.size() * width, "values do not match the keys");
-  require(allFinite(track.times.data(), track.times.size()) && allFinite(track.values.data(), track.values.size()),
-          "a key is not finite");
-  require(std::ranges::is_sorted(track.times), "the keys are out of order");
+  checkKeys(track, width);
 }
 
 void checkMaterial(const Document& document, const Material& material) {
-  const g3::Appearance& surface = material.surface;
-  const vec4f numbers{surface.metallic, surface.roughness, surface.ior, surface.alphaCutoff};
-  require(allFinite(&surface.baseColor, 1) && allFinite(&surface.emissive, 1) && allFinite(&numbers, 1),
-          "a factor is not finite");
+  for (const ParameterRow& row : kParameterRows)
+    require(allFinite(valueOf(material.surface, row.parameter).data(), 4), "a factor is not finite");
   for (const TextureMap& map : material.maps) {
     require(noneOrNames(map.image, document.images), "a texture's image does not exist");
     require(map.sampling.uvSet < 2 && allFinite(map.sampling.uvTransform, 6), "a texture's coordinates are invalid");
@@ -172,7 +187,7 @@ void checkMaterial(const Document& document, const Material& material) {
 void checkAll(const Document& document) {
   checkEach("images", document.images, [](const Image& image) {
     require(image.width >= 0 && image.height >= 0 &&
-                (image.rgba.empty() || image.rgba.size() == size_t{4} * image.width * image.height),
+                (image.empty() || image.pixels.size() == size_t{1} * image.width * image.height),
             "the pixels do not match the image's size");
   });
   checkEach("materials", document.materials, [&](const Material& material) { checkMaterial(document, material); });
@@ -192,6 +207,7 @@ void checkAll(const Document& document) {
   checkEach("animations", document.clips, [&](const Clip& clip) {
     require(clip.duration >= 0 && allFinite(&clip.duration, 1), "the duration is negative or not finite");
     checkEach("channels", clip.tracks, [&](const Track& track) { checkTrack(document, track); });
+    checkEach("properties", clip.properties, [&](const PropertyTrack& track) { checkPropertyTrack(document, track); });
   });
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "pipeline/document/document.hpp"
+#include "pipeline/document/keys.hpp"
 
 namespace meshkiln {
 
@@ -30,10 +30,5 @@ class Leverage {
   std::vector<float> meshes_;
   std::vector<OfNode> nodes_;
 };
-
-/// Numbers in one of the track's values.
-inline size_t valueWidth(const Track& track) {
-  return track.values.size() / track.times.size() / (track.interpolation == Interpolation::Cubic ? 3 : 1);
-}
 
 }  // namespace meshkiln

@@ -12,12 +12,14 @@ constexpr uint32_t kUnusedVertex = UINT32_MAX;
 
 MorphTarget gatherOffsets(const MorphTarget& target, std::span<const uint32_t> sources) {
   MorphTarget result;
-  for (uint32_t vertex = 0; vertex < sources.size(); ++vertex) {
+  for (uint32_t vertex = 0; !target.vertices.empty() && vertex < sources.size(); ++vertex) {
     const auto found = std::ranges::lower_bound(target.vertices, sources[vertex]);
     if (found == target.vertices.end() || *found != sources[vertex]) continue;
     result.vertices.push_back(vertex);
-    for (const auto offsets : {&MorphTarget::positions, &MorphTarget::normals, &MorphTarget::tangents})
-      if (!(target.*offsets).empty()) (result.*offsets).push_back((target.*offsets)[found - target.vertices.begin()]);
+    const auto gather = [&](auto& to, const auto& from) {
+      if (!from.empty()) to.push_back(from[found - target.vertices.begin()]);
+    };
+    forEachOffsetArray(gather, result, target);
   }
   return result;
 }
@@ -38,7 +40,8 @@ Primitive gatherVertices(const Primitive& primitive, std::span<const uint32_t> s
   Primitive result{.topology = primitive.topology,
                    .influences = primitive.influences,
                    .material = primitive.material,
-                   .variantMaterials = primitive.variantMaterials};
+                   .variantMaterials = primitive.variantMaterials,
+                   .otherAttributes = primitive.otherAttributes};
   const auto gather = [&](auto& to, const auto& from) {
     const size_t width = from.empty() ? 0 : from.size() / primitive.positions.size();
     to.resize(sources.size() * width);

@@ -19,6 +19,16 @@ void forEachVertexArray(Visit visit, Primitives&... primitives) {
   visit(primitives.joints...);
   visit(primitives.weights...);
   visit(primitives.skinBlends...);
+  visit(primitives.edgeScales...);
+  visit(primitives.otherValues...);
+}
+
+/// Its usual material, then those of its variants, without glTF's default one.
+inline std::vector<int> materialsOf(const Primitive& primitive) {
+  std::vector<int> materials = primitive.variantMaterials;
+  materials.insert(materials.begin(), primitive.material);
+  std::erase(materials, kNone);
+  return materials;
 }
 
 /// An array with `size` bytes, at most 256, for each vertex.

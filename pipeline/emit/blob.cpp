@@ -39,19 +39,26 @@ Emitted emitBlob(const BakedModel& baked) {
   if (sizes.flash > UINT32_MAX)
     throw Error(Fault::Asset,
                 {.message = "the blob would pass 4 GiB", .remedy = "Use --compact or --max-texture-size"});
-  g3::BlobHeader header{g3::kBlobMagic,   1, static_cast<uint32_t>(sizes.flash), 0, model.defaultScene,
-                        model.conventions};
+  g3::BlobHeader header{g3::kBlobMagic,     formatVersionOf(model), static_cast<uint32_t>(sizes.flash), 0,
+                        model.defaultScene, model.conventions};
   std::string blob;
   blob.reserve(sizes.flash);
-  grow(blob, sizeof header);
+  grow(blob, g3::blobHeaderBytes(header.version));
 
   g3::BlobSection* section = header.tables;
-  g3::forEachFirstTable(model, [&](const char*, auto table) {
+  const auto addTable = [&](const char*, auto table) {
     constexpr size_t kRowBytes = sizeof(*table.rows);
     const uint32_t offset = grow(blob, table.size() * kRowBytes);
     for (size_t row = 0; row < table.size(); ++row) copyMembers(table[row], &blob[offset + row * kRowBytes]);
     *section++ = {offset, table.size()};
-  });
+  };
+  g3::forEachFirstTable(model, addTable);
+  if (header.version > 1) {
+    g3::LaterBlobHeader later{};
+    section = later.tables;
+    g3::forEachLaterTable(model, addTable);
+    std::memcpy(&blob[sizeof header], &later, sizeof later);
+  }
 
   const auto offsetCount = static_cast<uint32_t>(baked.arrays().size() + 1);
   header.arrayOffsets = {grow(blob, offsetCount * sizeof(uint32_t)), offsetCount};

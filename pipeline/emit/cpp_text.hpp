@@ -4,8 +4,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
-#include "pipeline/emit/enum_names.hpp"
+#include "pipeline/bake/enum_names.hpp"
 #include "pipeline/emit/fields.hpp"
 
 namespace meshkiln {
@@ -21,6 +22,9 @@ bool isNamespace(std::string_view text);
 
 /// In printable ASCII on one line, so it is safe in a comment too.
 std::string stringLiteral(std::string_view bytes);
+
+/// Lines of a comment that say where a header came from, and whose the model is.
+std::string originComment(std::string_view sourceName, std::string_view credit, std::string_view purpose);
 
 /// The shortest literal that gives back the same bits.
 std::string floatLiteral(float value);

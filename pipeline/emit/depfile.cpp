@@ -23,6 +23,10 @@ std::string escapeForMake(const std::string& path) {
 
 }  // namespace
 
+bool suitsDepfile(const std::filesystem::path& path) {
+  return path.native().find_first_of("=;'&|*?[]<>^`\"%()\\\n\r\t") == std::string::npos;
+}
+
 std::string emitDepfile(const std::filesystem::path& target, const std::vector<std::filesystem::path>& sources) {
   std::set<std::string> escaped;
   for (const std::filesystem::path& source : sources) escaped.insert(escapeForMake(source));

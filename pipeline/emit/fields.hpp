@@ -46,6 +46,13 @@ MESHKILN_FIELDS(TrackRecord, node, keyCount, times, values, target, interpolatio
 MESHKILN_FIELDS(CameraRecord, name, lens)
 MESHKILN_FIELDS(LightRecord, name, light)
 MESHKILN_FIELDS(VariantRecord, name)
+MESHKILN_FIELDS(ParameterRecord, material, value, parameter)
+MESHKILN_FIELDS(NoteRecord, node, text)
+MESHKILN_FIELDS(PropertyTrackRecord, clip, object, keyCount, times, values, property, part, interpolation)
+MESHKILN_FIELDS(UvTargetRecord, target, offsets)
+MESHKILN_FIELDS(VertexFieldRecord, semantic, offset, type, components)
+MESHKILN_FIELDS(VertexArrayRecord, array, stride, fields)
+MESHKILN_FIELDS(TextureLevelRecord, texture, width, height, offset, bytes)
 
 #undef MESHKILN_FIELDS
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "meshkiln/geometry.hpp"
 #include "pipeline/emit/cpp_text.hpp"
 #include "pipeline/emit/static_tree.hpp"
@@ -21,10 +24,15 @@ const char* primitiveType(Topology topology) {
 
 SceneWriter::SceneWriter(const BakedModel& baked, const HeaderSettings& settings, const LimitReporter& limits,
                          bool forShapoGfx)
-    : baked_(baked), model_(baked.model()), settings_(settings), limits_(limits), forShapoGfx_(forShapoGfx) {}
+    : baked_(baked),
+      model_(baked.model()),
+      settings_(settings),
+      limits_(limits),
+      linkage_(forShapoGfx ? "static" : "inline"),
+      forShapoGfx_(forShapoGfx) {}
 
 std::string& SceneWriter::declare(std::string_view type, std::string_view name) {
-  return result_.bytes += fmt::format("{} constexpr {} {}", forShapoGfx_ ? "static" : "inline", type, name);
+  return result_.bytes += fmt::format("{} constexpr {} {}", linkage_, type, name);
 }
 
 /// ShapoGFX has reordered members between releases, so they are set by name, which C++17 allows only in a function.
@@ -124,6 +132,17 @@ std::string SceneWriter::nameNode(int index) {
   return nodeNames_[index] = !name.empty() && defined_.insert(byName).second ? byName : fmt::format("node{}", index);
 }
 
+/// The address of a NodeTRS whose product is `transform`, if the node has one.
+std::string SceneWriter::partsOfNode(int index, const g3::mat4f& transform) {
+  if (index >= std::ssize(model_.nodes) || model_.nodes[index].matrix != kNone ||
+      !(model_.nodes[index].rest.matrix() == transform))
+    return "nullptr";
+  declare("g3::NodeTRS", fmt::format("node{}Trs", index)) +=
+      fmt::format(" = {};\n", cppValue(model_.nodes[index].rest));
+  result_.sizes.addFlash(Part::Structure, sizeof(g3::Transform));
+  return fmt::format("&node{}Trs", index);
+}
+
 void SceneWriter::writeNodesAndScenes() {
   const StaticTree tree = buildStaticTree(model_, settings_.maxDepth);
   if (tree.firstMoved != kNone)
@@ -132,6 +151,9 @@ void SceneWriter::writeNodesAndScenes() {
         fmt::format("the tree is deeper here than the {} levels that putScene() draws", settings_.maxDepth),
         "flattened, with the same poses");
   nodeNames_.resize(tree.nodes.size());
+  holders_.assign(tree.nodes.size(), kNone);
+  for (int index = 0; index < std::ssize(tree.nodes); ++index)
+    for (const int child : tree.nodes[index].children) holders_[child] = index;
   result_.bytes += '\n';
   for (const int index : tree.childrenFirst) {
     const StaticNode& node = tree.nodes[index];
@@ -144,16 +166,22 @@ void SceneWriter::writeNodesAndScenes() {
                                 {"mesh", mesh == kNone ? "nullptr" : fmt::format("&mesh{}", mesh)},
                                 {"children", listOfNodes(fmt::format("node{}Children", index), node.children)},
                                 {"childCount", cppValue(node.children.size())}};
-    if (!forShapoGfx_)
+    if (forShapoGfx_)
+      members.push_back({"trs", partsOfNode(index, node.transform)});
+    else
       members.insert(members.end(), {{"model", "&model"}, {"index", cppValue(isGroup ? kNone : index)}});
     define("g3::Node", nameNode(index), members, kNodeBytes + (name.size() + 4) / 4 * 4);
   }
   result_.bytes += '\n';
+  std::vector<int> listed(forShapoGfx_ ? std::min<size_t>(model_.nodes.size(), kMaxStaticCount) : 0);
+  std::iota(listed.begin(), listed.end(), 0);
+  const std::string nodeTable = listOfNodes("nodeTable", listed);
   for (size_t i = 0; i < tree.roots.size(); ++i) {
     const std::string scene = fmt::format("scene{}", i);
-    define("g3::Scene", scene,
-           {{"roots", listOfNodes(scene + "Roots", tree.roots[i])}, {"rootCount", cppValue(tree.roots[i].size())}},
-           kListBytes);
+    std::vector<Member> members = {{"roots", listOfNodes(scene + "Roots", tree.roots[i])},
+                                   {"rootCount", cppValue(tree.roots[i].size())}};
+    if (forShapoGfx_) members.insert(members.end(), {{"nodeCount", cppValue(listed.size())}, {"nodes", nodeTable}});
+    define("g3::Scene", scene, members, kListBytes + (forShapoGfx_ ? kPointerBytes : 0));
   }
   result_.bytes += "[[maybe_unused]] ";
   declare("const g3::Scene&", "scene") += fmt::format(" = scene{};\n", model_.defaultScene);

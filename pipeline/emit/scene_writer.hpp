@@ -40,6 +40,9 @@ class SceneWriter {
   const HeaderSettings& settings_;
   const LimitReporter& limits_;
   Emitted result_;
+  std::string_view linkage_;            ///< "static" or "inline".
+  std::vector<std::string> nodeNames_;  ///< The model's nodes, then any that only group others.
+  std::vector<int> holders_;            ///< For each of those, the node that has it as a child, or kNone.
 
  private:
   std::string aggregate(std::string_view type, const std::vector<Member>& members) const;
@@ -49,11 +52,11 @@ class SceneWriter {
   std::string material(int index, bool vertexColors);
   void writeMesh(size_t index);
   std::string nameNode(int index);
+  std::string partsOfNode(int index, const g3::mat4f& transform);
   void writeNodesAndScenes();
 
   const bool forShapoGfx_;
   std::set<std::string> defined_;  ///< Materials and nodes.
-  std::vector<std::string> nodeNames_;
 };
 
 }  // namespace meshkiln

@@ -29,10 +29,15 @@ CODE(MATERIAL_LIBRARY_MISSING, Warning, Warn, "The file that holds a model's mat
 CODE(TICK_RATE_ASSUMED, Warning, Warn, "The file does not say how fast its clips play", "Give the rate with --tick-rate")
 CODE(DATA_SKIPPED, Warning, Warn, "The importer passed over a part of the file that it could not read",
      "Check the picture, or export the model again")
+CODE(DATA_REPAIRED, Warning, Warn, "The file breaks its format's rules in a way that meshkiln mends",
+     "Export the model again, since other programs may refuse it")
 CODE(MOTION_UNUSABLE, Error, Refuse, "A --motion file cannot be read, or moves none of the model's nodes",
      "Export the motion from the model's skeleton, with the same joint names")
 CODE(MOTION_TRACK_UNBOUND, Warning, Warn, "A --motion file animates nodes that the model lacks",
      "Give the joints the same names in both files")
+
+CODE(PHYSICS_OFF, Info, Warn, "The model has rigid bodies or spring bones, which stay still",
+     "Simulate them with --physics on")
 
 // Content
 CODE(TRACK_WITHOUT_EFFECT, Warning, Ignore, "An animation track drives nothing that is drawn",

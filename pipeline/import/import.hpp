@@ -8,27 +8,9 @@
 
 #include "meshkiln/diagnostic.hpp"
 #include "pipeline/document/document.hpp"
-#include "pipeline/import/common/limits.hpp"
+#include "pipeline/import/common/settings.hpp"
 
 namespace meshkiln {
-
-enum class UpAxis : uint8_t { X, Y, Z };
-
-struct ImportSettings {
-  std::vector<std::filesystem::path> searchPaths;   ///< Side files may lie here too.
-  std::vector<std::filesystem::path> inputFolders;  ///< And here: the folders among the inputs of the call.
-  bool allowMissingTextures = false;
-  bool usualMaterialsOnly = false;  ///< Materials that only variants use lose their maps, which are then not decoded.
-  uint32_t texturesWanted = UINT32_MAX;  ///< A bit for each g3::MapRole. Others are neither looked for nor decoded.
-  bool alphaMapsOnly = false;            ///< Nor are the base colour maps of opaque materials.
-  InputLimits limits;
-  std::vector<std::filesystem::path> motions;  ///< Files whose clips go before the model's own.
-  // Each of these replaces what the file says, or what its format implies.
-  std::optional<UpAxis> up;
-  std::optional<float> unitScale;  ///< Metres in one of the file's units.
-  std::optional<float> tickRate;   ///< Ticks in a second, for formats that count time in ticks.
-  int ikIterations = 0;            ///< The least that an MMD model's IK chains get.
-};
 
 /// Reads a model whose every index and extent later stages can trust. Repairs go to `warn`.
 /// Throws a Fault::Asset for what is unsafe or ambiguous, and a Fault::Call if there is no such file.
@@ -36,7 +18,16 @@ struct ImportSettings {
 Document importModel(const std::filesystem::path& path, const ImportSettings& settings, const DiagnosticSink& warn);
 
 /// As above, for a model in memory. `name` gives its format and the folder of its side files, and need not exist.
-Document importModel(std::span<const uint8_t> file, const std::filesystem::path& name, const ImportSettings& settings, const DiagnosticSink& warn);
+Document importModel(Bytes file, const std::filesystem::path& name, const ImportSettings& settings,
+                     const DiagnosticSink& warn);
+
+class ImportContext;
+
+/// Runs the importer for the context's path, then the checks that follow every importer.
+/// Returns nothing if the model is refused; the context's findings then say why.
+std::optional<Document> runImport(ImportContext& context);
+/// As above, with the model's bytes given.
+std::optional<Document> runImport(Bytes file, ImportContext& context);
 
 /// Whether a search of a folder should take this file, judged by its extension in any letter case.
 bool isModelFile(const std::filesystem::path& path);

@@ -1,7 +1,5 @@
 #include "pipeline/motion/by_name.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -19,7 +17,9 @@ std::string bareName(const std::string& name) {
                                    : bare;
 }
 
-/// For each node of `motion`, its namesake in `model`, or kNone. Of several, a joint is taken before other nodes.
+}  // namespace
+
+// Of several, a joint is taken before other nodes.
 std::vector<int> matchNodes(const Document& motion, const Document& model) {
   std::vector<int> candidates;
   for (const Skin& skin : model.skins) candidates.insert(candidates.end(), skin.joints.begin(), skin.joints.end());
@@ -40,6 +40,8 @@ std::vector<int> matchNodes(const Document& motion, const Document& model) {
   }
   return matches;
 }
+
+namespace {
 
 struct RestPose {
   Hierarchy hierarchy;
@@ -157,24 +159,11 @@ class MotionBinder {
 
 }  // namespace
 
-std::vector<Clip> bindMotion(const Document& motion, const Document& model, ImportContext& context) {
-  const std::filesystem::path& file = motion.sources.front();
+Clip bindByName(const Clip& source, const Document& motion, const Document& model, std::set<std::string>& lost) {
   MotionBinder binder(motion, model);
-  std::vector<Clip> clips;
-  for (const Clip& source : motion.clips) {
-    Clip clip = binder.bind(source);
-    if (clip.name.empty() || clip.name == "mixamo.com") clip.name = file.stem();  // Mixamo names every clip so.
-    if (!clip.tracks.empty()) clips.push_back(std::move(clip));
-  }
-  std::vector<std::string> lost(binder.lost.begin(), binder.lost.end());
-  lost.resize(std::min<size_t>(lost.size(), 5));
-  const std::string message = lost.empty()
-                                  ? fmt::format("\"{}\" has no clips", file.string())
-                                  : fmt::format("\"{}\" animates {} nodes that the model lacks, such as \"{}\"",
-                                                file.string(), binder.lost.size(), fmt::join(lost, "\", \""));
-  if (clips.empty()) context.refuse(Code::MOTION_UNUSABLE, "", message);
-  if (!lost.empty()) context.findings.add(Code::MOTION_TRACK_UNBOUND, "", message);
-  return clips;
+  Clip clip = binder.bind(source);
+  lost.merge(binder.lost);
+  return clip;
 }
 
 }  // namespace meshkiln

@@ -4,7 +4,10 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cassert>
+#include <iterator>
 
+#include "pipeline/document/document_check.hpp"
 #include "pipeline/document/leverage.hpp"
 
 namespace meshkiln {
@@ -36,14 +39,32 @@ void shapeTextures(Document& document, const ShapeSettings& settings, const Limi
 }
 
 void shapeTangents(const Document& document, Primitive& primitive, TangentMode mode) {
-  if (mode == TangentMode::Generate && primitive.tangents.empty()) {
-    const bool hasMaterial = primitive.material != kNone;
-    generateTangents(primitive,
-                     hasMaterial ? document.materials[primitive.material].map(g3::MapRole::Normal).sampling.uvSet : 0);
+  const std::optional<int> neededSet = tangentUvSetOf(document, primitive);
+  if (primitive.tangents.empty() && (mode == TangentMode::Generate || (mode == TangentMode::Keep && neededSet))) {
+    generateTangents(primitive, neededSet.value_or(0));
   } else if (mode == TangentMode::Drop) {
     primitive.tangents.clear();
     for (MorphTarget& target : primitive.targets) target.tangents.clear();
   }
+}
+
+size_t trianglesOf(const Document& document) {
+  size_t count = 0;
+  for (const Mesh& mesh : document.meshes)
+    for (const Primitive& primitive : mesh.primitives)
+      if (primitive.topology == Topology::Triangles) count += primitive.indices.size() / 3;
+  return count;
+}
+
+/// A ratio of 0 asks for as few as the error allows, and cannot be missed.
+void reportSimplification(size_t before, size_t after, const ShapeSettings& settings, const LimitReporter& limits) {
+  constexpr double kSlack = 1.1;
+  const double share = static_cast<double>(after) / static_cast<double>(before);
+  if (settings.simplifyRatio > 0 && share > settings.simplifyRatio * kSlack)
+    limits.lost("/meshes",
+                fmt::format("simplifying keeps {:.0f}% of the triangles, and not the {:g}% that --simplify asks for",
+                            100 * share, 100 * settings.simplifyRatio),
+                "Raise --simplify-error; seams and open borders also stay as they are");
 }
 
 void shapeVertices(Document& document, const ShapeSettings& settings) {
@@ -111,6 +132,12 @@ void LimitReporter::exceeded(const std::string& pointer, const std::string& caus
           .message = fmt::format("{}; it is {}", cause, change)});
 }
 
+void LimitReporter::lost(const std::string& pointer, const std::string& cause, const std::string& remedy) const {
+  const Diagnostic diagnostic{"", strict ? Severity::Error : Severity::Warning, file, pointer, cause, remedy};
+  if (strict) throw Error(Fault::Asset, diagnostic);
+  if (warn) warn(diagnostic);
+}
+
 void shape(Document& document, const ShapeSettings& settings, const LimitReporter& limits) {
   if (settings.dropTextures) dropTextures(document);
   if (settings.pruneObjects) pruneNodes(document);
@@ -119,7 +146,9 @@ void shape(Document& document, const ShapeSettings& settings, const LimitReporte
   if (settings.pruneAttributes) pruneAttributes(document);
   if (settings.merge != MergeMode::None) mergePrimitives(document);
   shapeTextures(document, settings, limits);
+  const size_t triangles = trianglesOf(document);
   shapeVertices(document, settings);
+  reportSimplification(triangles, trianglesOf(document), settings, limits);
   if (settings.keyError) reduceKeys(document, *settings.keyError);
   if (settings.maxJointsPerDraw > 0) limitJoints(document, settings.maxJointsPerDraw, limits);
   limitPrimitives(document, settings.maxVertices > 0 ? settings.maxVertices : SIZE_MAX,
@@ -130,6 +159,7 @@ void shape(Document& document, const ShapeSettings& settings, const LimitReporte
     });
   if (settings.leftHanded) switchHandedness(document);
   if (settings.flipV) flipV(document);
+  assert(!checkDocument(document));
 }
 
 }  // namespace meshkiln

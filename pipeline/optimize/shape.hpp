@@ -44,6 +44,9 @@ struct LimitReporter {
 
   /// `cause` says what passes the limit, and `change` what is done about it, as a past participle such as "split".
   void exceeded(const std::string& pointer, const std::string& cause, const std::string& change) const;
+
+  /// Warns that the output lacks something, or misses a goal.
+  void lost(const std::string& pointer, const std::string& cause, const std::string& remedy) const;
 };
 
 /// Throws a Fault::Asset for a limit that cannot or may not be met.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pipeline/document/extent.hpp"
 #include "pipeline/document/hierarchy.hpp"
 
 namespace meshkiln {
@@ -94,40 +95,8 @@ void checkTracks(const Document& document, const Hierarchy& hierarchy, Findings&
                                  document.nodes[track.node].name));
 }
 
-struct Extent {
-  vec3f low = {HUGE_VALF, HUGE_VALF, HUGE_VALF};
-  vec3f high = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
-
-  bool isEmpty() const { return low.x > high.x; }
-  void add(vec3f point) {
-    low = componentMin(low, point);
-    high = componentMax(high, point);
-  }
-};
-
-/// Roughly: meshes count as their boxes, and a skinned mesh as following its first joint.
-Extent extentAtRest(const Document& document, const Hierarchy& hierarchy) {
-  std::vector<Extent> boxes(document.meshes.size());
-  for (size_t i = 0; i < boxes.size(); ++i)
-    for (const Primitive& primitive : document.meshes[i].primitives)
-      for (const vec3f position : primitive.positions) boxes[i].add(position);
-  const std::vector<mat4f> world = restWorldMatrices(document, hierarchy);
-  Extent extent;
-  for (const int index : depthFirst(document, document.scenes[document.defaultScene].roots)) {
-    const Node& node = document.nodes[index];
-    if (node.mesh == kNone || boxes[node.mesh].isEmpty()) continue;
-    const Skin* skin = node.skin == kNone ? nullptr : &document.skins[node.skin];
-    const mat4f worldFromMesh = skin == nullptr ? world[index] : world[skin->joints[0]] * skin->jointFromMesh[0];
-    const auto [low, high] = boxes[node.mesh];
-    for (int corner = 0; corner < 8; ++corner)
-      extent.add(worldFromMesh.transformPoint(
-          {corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z}));
-  }
-  return extent;
-}
-
-void checkSize(const Document& document, const Hierarchy& hierarchy, Findings& findings) {
-  const Extent extent = extentAtRest(document, hierarchy);
+void checkSize(const Document& document, Findings& findings) {
+  const Extent extent = extentAtRest(document);
   const std::string pointer = fmt::format("/scenes/{}", document.defaultScene);
   if (extent.isEmpty()) {
     if (document.clips.empty()) findings.add(Code::SCENE_EMPTY, pointer, "the scene has no vertices");
@@ -159,7 +128,7 @@ void checkContent(const Document& document, Findings& findings) {
   checkVisibility(document, findings);
   const Hierarchy hierarchy = hierarchyOf(document);
   checkTracks(document, hierarchy, findings);
-  checkSize(document, hierarchy, findings);
+  checkSize(document, findings);
 }
 
 }  // namespace meshkiln

@@ -165,7 +165,7 @@ class GlbWriter {
     const auto collect = [](void* to, void* data, int size) {
       std::copy_n(static_cast<char*>(data), size, std::back_inserter(*static_cast<std::vector<char>*>(to)));
     };
-    stbi_write_jpg_to_func(collect, &jpeg, source.width, source.height, 4, source.rgba.data(), 91);
+    stbi_write_jpg_to_func(collect, &jpeg, source.width, source.height, 4, source.pixels.data(), 91);
     gltf_.textures.emplace_back().source = static_cast<int>(gltf_.images.size());
     tinygltf::Image& image = gltf_.images.emplace_back();
     image.name = source.name;

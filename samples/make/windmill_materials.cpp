@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/image/srgb.hpp"
 #include "samples/make/samples.hpp"
 #include "samples/make/shapes.hpp"
 
@@ -80,11 +81,11 @@ Texel grass(float u, float v) {
 }
 
 int addImage(Document& document, const std::string& name, const std::function<vec3f(float, float)>& levels) {
-  Image image{name, kTextureSide, kTextureSide};
+  Image image{{kTextureSide, kTextureSide}, name};
   for (int i = 0; i < kTextureSide * kTextureSide; ++i) {
     const std::div_t at = std::div(i, kTextureSide);
     const vec3f value = levels(static_cast<float>(at.rem) / kTextureSide, static_cast<float>(at.quot) / kTextureSide);
-    for (const float level : {value.x, value.y, value.z, 1.0f}) image.rgba.push_back(std::lround(level * 255));
+    image.pixels.push_back({toByte(value.x), toByte(value.y), toByte(value.z), 255});
   }
   document.images.push_back(std::move(image));
   return static_cast<int>(document.images.size() - 1);

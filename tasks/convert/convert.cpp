@@ -6,9 +6,16 @@
 #include <bit>
 #include <system_error>
 
-#include "base/file/input_file.hpp"
+#include <tbb/parallel_for.h>
+
 #include "base/file/output_file.hpp"
+#include "pipeline/bake/freeze.hpp"
+#include "pipeline/optimize/geometry/passes.hpp"
+#include "tasks/convert/build_files.hpp"
 #include "tasks/convert/fit.hpp"
+#include "tasks/convert/losses.hpp"
+#include "tasks/run/model_list.hpp"
+#include "tasks/run/output_pattern.hpp"
 
 namespace meshkiln {
 namespace {
@@ -24,15 +31,14 @@ int resolveItem(const std::vector<Item>& items, const std::string& choice, const
 
 /// Keeps the scene and the clips that the settings ask for. Where the output cannot move, the pose that they ask for
 /// becomes its rest pose.
-void selectContent(Document& document, const ConvertSettings& settings, OutputKind kind) {
-  const std::string file = settings.model.string();
+void selectContent(Document& document, const ConvertSettings& settings, OutputKind kind, const std::string& file) {
   const PoseSettings& pose = settings.pose;
   if (pose.scene) {
     document.scenes = {document.scenes[resolveItem(document.scenes, *pose.scene, "scene", file)]};
     document.defaultScene = 0;
   }
   const int posed = pose.animation ? resolveItem(document.clips, *pose.animation, "clip", file) : 0;
-  const bool still = kind == OutputKind::Obj || kind == OutputKind::ShapoGfxHeader;
+  const bool still = kind == OutputKind::Obj || (kind == OutputKind::ShapoGfxHeader && !settings.isAnimated);
   const bool freezes = pose.time || (still && pose.animation);
   if (freezes && !document.clips.empty()) adoptPose(document, posed, pose.time.value_or(0.0f));
 
@@ -47,79 +53,138 @@ void selectContent(Document& document, const ConvertSettings& settings, OutputKi
   document.clips = std::move(kept);
 }
 
-void adaptToShapoGfx(Document& document, const Recipe& recipe, const LimitReporter& limits) {
-  const auto warn = [&](std::string pointer, std::string message, std::string remedy) {
-    if (limits.warn)
-      limits.warn({"", Severity::Warning, limits.file, std::move(pointer), std::move(message), std::move(remedy)});
-  };
-  if (!document.clips.empty())
-    warn("/animations", "ShapoGFX has no animation, so the header holds the rest pose",
-         "To keep the clips, write a header for meshkiln's runtime with `meshkiln convert`");
-  makeRigid(document);
-  removeMirroring(document);
+/// For engines that cannot shade a face flat unless its vertices say so.
+void giveFacesNormals(Document& document) {
+  for (Mesh& mesh : document.meshes)
+    for (Primitive& primitive : mesh.primitives)
+      if (primitive.normals.empty()) shapeNormals(primitive, NormalMode::Flat);
+}
+
+/// glTF's values go through as they are, as in ShapoGFX's own tool. Other formats get their display colours back.
+void adaptToShapoGfx(Document& document, const ConvertSettings& settings, const Recipe& recipe,
+                     const LimitReporter& limits) {
+  if (!settings.isAnimated) {
+    if (!document.clips.empty())
+      limits.lost("/animations", "ShapoGFX has no animation, so the header holds the rest pose",
+                  "To keep the clips, add --animated");
+    makeRigid(document);
+    removeMirroring(document);
+  }
   keepOnlyBaseColorMaps(document);
+  if (document.format != "gltf") encodeColorsAsSrgb(document);
+  if (document.format != "gltf" && !settings.normals) giveFacesNormals(document);
   for (size_t i = 0; i < document.images.size(); ++i) {
     const auto [width, height] = sizeWithin(document.images[i], recipe.shape.images);
-    if (width > 0 && !std::has_single_bit(static_cast<uint64_t>(width) * height) && !recipe.shape.dropTextures)
-      warn(fmt::format("/images/{}", i),
-           fmt::format("the texture is {}x{}, and ShapoGFX draws only powers of two", width, height), "");
+    if (width > 0 && !std::has_single_bit(static_cast<uint64_t>(width) * height) && !recipe.shape.dropTextures &&
+        limits.warn)
+      limits.warn({"", Severity::Warning, limits.file, fmt::format("/images/{}", i),
+                   fmt::format("the texture is {}x{}, and ShapoGFX draws only powers of two", width, height)});
   }
 }
 
-/// Leaves a file that is already right untouched, so that a build does not compile its users again.
-bool writeIfChanged(const OutputPermit& output, std::string_view bytes) {
-  const fs::path& path = output.path();
-  std::error_code absent;
-  if (fs::file_size(path, absent) == bytes.size() && asText(mapFile(path).bytes) == bytes) return false;
-  writeOutput(output, bytes);
-  return true;
+/// The files that one model goes to.
+struct Outputs {
+  OutputPermit main;
+  std::optional<OutputPermit> depfile, picture;
+  fs::path depfileTarget;
+};
+
+Outputs permitOutputs(const ConvertSettings& settings, const ModelList& models, size_t model, OutputGuard& guard) {
+  const auto pathOf = [&](const fs::path& pattern) {
+    const bool isPlain = !models.isBatch() && pattern.native().find("{model") == std::string::npos;
+    return isPlain ? pattern : patternForModels(pattern, "", models.size()).expand({.model = models.name(model)});
+  };
+  const fs::path output = pathOf(settings.output);
+  const OutputKind kind = recipeFor(settings, models.file(model), output).kind;
+  Outputs outputs{guard.permit(output, kind == OutputKind::Header || kind == OutputKind::ShapoGfxHeader
+                                           ? OutputContent::Other
+                                           : OutputContent::Model)};
+  if (!settings.depfile.empty()) outputs.depfile = guard.permit(pathOf(settings.depfile));
+  if (!settings.fit.picture.empty()) outputs.picture = guard.permit(pathOf(settings.fit.picture));
+  if (!settings.depfileTarget.empty()) outputs.depfileTarget = pathOf(settings.depfileTarget);
+  return outputs;
 }
 
-ConvertResult summarize(const Product& product) {
-  const g3::Model& model = product.baked.model();
-  ConvertResult result{
-      .fileBytes = product.emitted.bytes.size(), .sizes = product.emitted.sizes, .clips = model.clips.size()};
-  for (const g3::PrimitiveRecord& primitive : model.primitives) {
-    result.vertices += primitive.vertexCount;
-    result.triangles += primitive.topology == Topology::Triangles ? primitive.indexCount / 3 : 0;
+ConvertResult convertModel(const ConvertSettings& settings, ModelList& models, size_t model, const Outputs& outputs,
+                           const DiagnosticSink& warn, OutputGuard& guard) {
+  const fs::path output = outputs.main.path();
+  Recipe recipe = recipeFor(settings, models.file(model), output);
+  const LimitReporter limits{models.file(model).string(), settings.strict, warn};
+  ImportSettings import = models.import();
+  import.keepImageFiles = keepsImageFiles(recipe);
+  import.maxTextureSide = recipe.shape.images.maxSide;
+  import.makeTangents = false;  // Shaping makes them, after it has welded and simplified.
+  Document document = importModel(models.file(model), import, warn);
+  const std::vector<fs::path> sources = document.sources;
+  models.noteSources(model, sources);
+
+  selectContent(document, settings, recipe.kind, limits.file);
+  if (recipe.kind == OutputKind::ShapoGfxHeader) adaptToShapoGfx(document, settings, recipe, limits);
+  if (recipe.bake.vertexLayout && !settings.normals) giveFacesNormals(document);
+  reportLosses(document, recipe, limits);
+  ConvertSettings own = settings;
+  if (settings.fit.vertices > 0 || settings.fit.triangles > 0) {
+    simplifyToCounts(document, own, recipe, limits);
+    recipe = recipeFor(own, models.file(model), output);
   }
-  std::vector<bool> used(model.textures.size());
-  for (const g3::MapRecord& map : model.maps) used[map.texture] = true;
-  result.textures = std::ranges::count(used, true);
-  return result;
+  const Fitted made = settings.fit.bytes ? fitToBudget(std::move(document), own, output, limits)
+                                         : Fitted{produce(std::move(document), recipe, limits)};
+
+  const Emitted& emitted = made.product.emitted;
+  std::vector<OutputPermit> companions;
+  for (const Companion& companion : emitted.companions)
+    companions.push_back(guard.permit(output.parent_path() / companion.name));
+  for (const std::optional<OutputPermit>& permit : {std::optional(outputs.main), outputs.depfile, outputs.picture})
+    if (permit) guard.confirm(*permit);
+  if (outputs.picture) writeOutput(*outputs.picture, made.picture);
+  if (outputs.depfile)
+    writeDepfile(*outputs.depfile, outputs.depfileTarget.empty() ? output : outputs.depfileTarget, sources, limits);
+  for (size_t i = 0; i < companions.size(); ++i) writeIfChanged(companions[i], emitted.companions[i].bytes);
+  // With a target of its own, the build system keeps a stamp, and the output need not look newer.
+  const bool isRewritten = writeIfChanged(outputs.main, emitted.bytes,
+                                          outputs.depfileTarget.empty() ? sources : std::span<const fs::path>());
+  return {output,
+          emitted.bytes.size(),
+          isRewritten,
+          emitted.sizes,
+          made.product.counts,
+          recipe.kind != OutputKind::Gltf && recipe.kind != OutputKind::Obj,
+          settings.fit.bytes ? std::optional(made.outcome) : std::nullopt};
 }
 
 }  // namespace
 
-ConvertResult convert(const ConvertSettings& settings, TaskContext& context) {
-  const DiagnosticSink& warn = context.report;
-  const Recipe recipe = recipeFor(settings);
-  const LimitReporter limits{settings.model.string(), settings.strict, warn};
-  Document document = importModel(settings.model, settings.import, warn);
-  context.guard.noteInputs(document.sources);
-  const bool isModel = recipe.kind == OutputKind::Blob || recipe.kind == OutputKind::Obj;
-  const OutputPermit output =
-      context.guard.permit(settings.output, isModel ? OutputContent::Model : OutputContent::Other);
-  std::optional<OutputPermit> depfileOutput, pictureOutput;
-  if (!settings.depfile.empty()) depfileOutput = context.guard.permit(settings.depfile);
-  if (!settings.fit.picture.empty()) pictureOutput = context.guard.permit(settings.fit.picture);
-  const std::string depfile =
-      settings.depfile.empty()
-          ? ""
-          : emitDepfile(settings.depfileTarget.empty() ? settings.output : settings.depfileTarget, document.sources);
-  selectContent(document, settings, recipe.kind);
-  if (recipe.kind == OutputKind::ShapoGfxHeader) adaptToShapoGfx(document, recipe, limits);
+Conversions convert(const ConvertSettings& settings, TaskContext& context) {
+  recipeFor(settings, settings.inputs.front(), settings.output);  // A bad call is refused before any search.
+  ModelList models(settings.inputs, settings.import, context);
+  std::vector<Outputs> outputs;
+  for (size_t model = 0; model < models.size(); ++model)
+    outputs.push_back(permitOutputs(settings, models, model, context.guard));
+  if (!models.isBatch()) return {{convertModel(settings, models, 0, outputs[0], context.report, context.guard)}};
 
-  const Fitted made = settings.fit.bytes ? fitToBudget(std::move(document), settings, limits)
-                                         : Fitted{produce(std::move(document), recipe, limits)};
-
-  ConvertResult result = summarize(made.product);
-  result.output = settings.output;
-  if (settings.fit.bytes) result.fit = made.outcome;
-  if (!made.picture.empty()) writeOutput(*pictureOutput, made.picture);
-  if (!depfile.empty()) writeOutput(*depfileOutput, depfile);
-  result.rewritten = writeIfChanged(output, made.product.emitted.bytes);
-  return result;
+  std::vector<std::optional<ConvertResult>> results(models.size());
+  std::mutex reporting;
+  const DiagnosticSink report = [&](const Diagnostic& diagnostic) {
+    const std::scoped_lock lock(reporting);
+    context.report(diagnostic);
+  };
+  tbb::parallel_for(size_t{0}, models.size(), [&](size_t model) {
+    try {
+      tbb::this_task_arena::isolate(
+          [&] { results[model] = convertModel(settings, models, model, outputs[model], report, context.guard); });
+    } catch (const Error& error) {
+      if (error.fault() == Fault::System) throw;
+      Diagnostic failure = error.diagnostic();
+      if (failure.file.empty()) failure.file = models.file(model);
+      report(failure);
+    }
+  });
+  Conversions conversions{.isBatch = true};
+  for (std::optional<ConvertResult>& result : results)
+    if (result) conversions.results.push_back(std::move(*result));
+  conversions.failures = results.size() - conversions.results.size();
+  context.inform(fmt::format("{} models converted, {} failed\n", conversions.results.size(), conversions.failures));
+  return conversions;
 }
 
 }  // namespace meshkiln

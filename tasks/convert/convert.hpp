@@ -1,11 +1,11 @@
-// One model to one header, blob or posed mesh.
+// Models to headers, blobs, glTF or posed meshes.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "tasks/convert/settings.hpp"
+#include "tasks/convert/recipe.hpp"
 #include "tasks/run/task_context.hpp"
 
 namespace meshkiln {
@@ -20,21 +20,24 @@ struct FitOutcome {
 struct ConvertResult {
   std::filesystem::path output;
   size_t fileBytes = 0;
-  bool rewritten = false;  ///< False if the output already held the same bytes, and keeps its time stamp.
+  bool rewritten = false;  ///< False if the output already held the same bytes.
   ModelSizes sizes;
-  size_t vertices = 0;
-  size_t triangles = 0;
-  size_t textures = 0;
-  size_t clips = 0;
+  Counts counts;
+  bool isForRuntime = false;  ///< Otherwise nothing poses it, and its bytes are a file's.
   std::optional<FitOutcome> fit;
 };
 
-/// Throws an Error, and then leaves an earlier output as it was.
-ConvertResult convert(const ConvertSettings& settings, TaskContext& context);
+struct Conversions {
+  std::vector<ConvertResult> results;
+  bool isBatch = false;  ///< There were several models, or a folder.
+  size_t failures = 0;
+};
 
-std::string reportAsText(const ConvertResult& result);
+/// A model that fails leaves its earlier output as it was. Among several it is reported; alone, its Error is thrown.
+Conversions convert(const ConvertSettings& settings, TaskContext& context);
 
+std::string reportAsText(const Conversions& conversions);
 /// As schemas/convert-report.schema.json describes it.
-std::string reportAsJson(const ConvertResult& result);
+std::string reportAsJson(const Conversions& conversions);
 
 }  // namespace meshkiln

@@ -42,19 +42,26 @@ double bytesOfAxis(const ModelSizes& sizes, size_t axis) {
 BakedModel bakeToView(Document document, Recipe recipe) {
   recipe.shape.leftHanded = recipe.shape.flipV = false;
   recipe.bake.conventions = 0;
+  recipe.bake.vertexLayout.reset();
+  recipe.bake.mipLevels = false;
+  if (recipe.bake.textureFormat == TextureFormat::Source) recipe.bake.textureFormat = TextureFormat::Rgba8888;
   shape(document, recipe.shape, {});
+  if (recipe.imageCodec == ImageCodec::Jpeg || recipe.imageCodec == ImageCodec::WebP)
+    encodeImages(document, recipe.imageCodec, recipe.imageQuality);
   return bake(std::move(document), recipe.bake);
 }
 
 /// Each axis is weighed alone, and errors are taken to add. That ranks every combination without making it.
 class FitSearch {
  public:
-  FitSearch(const Document& document, const ConvertSettings& settings, const Recipe& compact, const Judge& judge)
+  FitSearch(const Document& document, const ConvertSettings& settings, const Recipe& compact, const Judge& judge,
+            std::string file)
       : document_(document),
         compact_(compact),
         judge_(judge),
         budget_(*settings.fit.bytes),
-        file_(settings.model.string()),
+        file_(std::move(file)),
+        displaySide_(settings.fit.displaySide),
         steps_(tradeoffsFor(document, compact, settings)) {}
 
   Choice run() {
@@ -116,7 +123,7 @@ class FitSearch {
     weights[kTextureAxis] = weighTextures();
     Document probe = document_;
     resizeImages(probe, {kProbeTextureSide});
-    const Judge probeJudge(bake(probe).model());
+    const Judge probeJudge(bake(probe).model(), displaySide_);
     for (const size_t axis : {kPrecisionAxis, kTriangleAxis, kMotionAxis}) {
       for (size_t step = 0; step < steps_[axis].size(); ++step) {
         if (step == 0 && axis != kPrecisionAxis) {  // The first step of every axis is the same conversion.
@@ -130,7 +137,7 @@ class FitSearch {
         recipe.bake.textureFormat =
             recipe.kind == OutputKind::ShapoGfxHeader ? TextureFormat::Auto : TextureFormat::Rgba8888;
         const Product product = produce(probe, recipe, {file_});
-        const BakedModel seen = recipe.bake.conventions == 0 ? product.baked : bakeToView(probe, recipe);
+        const BakedModel seen = bakeToView(probe, recipe);
         weights[axis].push_back({bytesOfAxis(product.emitted.sizes, axis), probeJudge.penalty(seen.model())});
         if (step == 0) finest = product.emitted.sizes;
       }
@@ -175,29 +182,71 @@ class FitSearch {
   const Judge& judge_;
   const size_t budget_;
   const std::string file_;
+  const int displaySide_;
   const std::array<std::vector<Tradeoff>, kTradeoffAxes> steps_;
 };
 
 }  // namespace
 
-Fitted fitToBudget(Document document, const ConvertSettings& settings, const LimitReporter& limits) {
+void simplifyToCounts(const Document& document, ConvertSettings& settings, const Recipe& recipe,
+                      const LimitReporter& limits) {
+  constexpr float kLeastError = 1e-5f, kMostError = 0.25f;
+  constexpr int kHalvings = 10;
+  Document bare = document;
+  bare.clips.clear();
+  for (Image& image : bare.images) image = {{1, 1, {Rgba8{}}}};
+  ShapeSettings trial = recipe.shape;
+  Counts counts;
+  const auto meets = [&] {
+    Document shaped = bare;
+    shape(shaped, trial, {});
+    counts = countsOf(shaped, false);
+    return (settings.fit.vertices == 0 || counts.vertices <= settings.fit.vertices) &&
+           (settings.fit.triangles == 0 || counts.triangles <= settings.fit.triangles);
+  };
+  if (meets()) return;
+  trial.simplifyRatio = 0;
+  float low = kLeastError, high = trial.simplifyError = kMostError;
+  if (!meets())
+    throw Error(Fault::Asset,
+                {.file = limits.file,
+                 .message = fmt::format("at its coarsest it has {} vertices and {} triangles", counts.vertices,
+                                        counts.triangles),
+                 .remedy = "Raise --fit-vertices or --fit-triangles; seams and open borders cannot be simplified"});
+  for (int i = 0; i < kHalvings; ++i) {
+    trial.simplifyError = std::sqrt(low * high);
+    (meets() ? high : low) = trial.simplifyError;
+  }
+  settings.shape.simplifyRatio = 0;
+  settings.shape.simplifyError = high;
+}
+
+Fitted fitToBudget(Document document, const ConvertSettings& settings, const std::filesystem::path& output,
+                   const LimitReporter& limits) {
   // What the call itself gives up is no error of the fit's.
-  Recipe recipe = recipeFor(settings);
+  Recipe recipe = recipeFor(settings, limits.file, output);
   shape(document, {.dropTextures = recipe.shape.dropTextures, .keyColor = recipe.shape.keyColor}, limits);
   recipe.shape.dropTextures = false;
-  const Judge judge(bake(document).model());
+  const Judge judge(bake(document).model(), settings.fit.displaySide);
 
   FitOutcome outcome{*settings.fit.bytes};
   if (produce(document, recipe, {limits.file}).emitted.sizes.flash > outcome.budget) {
     ConvertSettings compacted = settings;
     compacted.compact = true;
     compacted.shape.dropTextures = false;
-    const Recipe compact = recipeFor(compacted);
+    Recipe compact = recipeFor(compacted, limits.file, output);
+    // Packed indices leave g3::Primitive::indices null, so a header has them only where they make real room.
+    constexpr size_t kLeastShareOfBudget = 20;
+    const bool packsIndices =
+        compact.kind == OutputKind::Header && !settings.packIndices &&
+        countsOf(document, true).triangles * 3 * sizeof(uint16_t) * kLeastShareOfBudget > outcome.budget;
+    compact.bake.packIndices |= packsIndices;
     if (compact.shape.pruneObjects) pruneObjects(document);
-    FitSearch search(document, settings, compact, judge);
+    FitSearch search(document, settings, compact, judge, limits.file);
     const Choice choice = search.run();
     recipe = search.recipeOf(choice);
     outcome.gaveUp = search.lossesOf(choice);
+    if (packsIndices) outcome.gaveUp.emplace_back("indices: packed, with no loss (--pack-indices on)");
     resizeImages(document, recipe.shape.images);  // Here it is one of the losses, and not a limit to report.
   }
 

@@ -13,6 +13,12 @@ struct Fitted {
 };
 
 /// Throws a Fault::Asset if nothing fits, or nothing that fits reaches the floor of quality.
-Fitted fitToBudget(Document document, const ConvertSettings& settings, const LimitReporter& limits);
+Fitted fitToBudget(Document document, const ConvertSettings& settings, const std::filesystem::path& output,
+                   const LimitReporter& limits);
+
+/// Gives `settings` the mildest simplification that meets its counts of vertices and triangles. Throws a Fault::Asset
+/// if none does.
+void simplifyToCounts(const Document& document, ConvertSettings& settings, const Recipe& recipe,
+                      const LimitReporter& limits);
 
 }  // namespace meshkiln

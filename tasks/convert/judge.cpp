@@ -9,7 +9,13 @@
 namespace meshkiln {
 namespace {
 
-constexpr int kViewSide = 448;
+constexpr int kUsualSide = 448;
+
+/// In radii of the model. The field of view just holds it.
+constexpr float kEyeDistance = 4, kFovY = 0.46f;
+
+/// Has no factor in common with the number of views, so that each view shows another moment.
+constexpr size_t kMomentStride = 5;
 constexpr int kPicturedViews = 4;
 
 /// Towards the eye. The first few are the pictured ones.
@@ -25,17 +31,17 @@ render::DrawList posedDraws(const render::PreparedModel& prepared, int clip, flo
 
 }  // namespace
 
-Judge::Judge(const g3::Model& reference) {
+Judge::Judge(const g3::Model& reference, int side) : side_(side > 0 ? side : kUsualSide) {
   const render::PreparedModel prepared(reference);
   constexpr size_t kViews = std::size(kViewDirections);
   for (size_t i = 0; i < kViews; ++i) {
     const int clip = reference.clips.empty() ? g3::kAbsent : static_cast<int>(i * reference.clips.size() / kViews);
-    const float progress = (static_cast<float>(i * 5 % kViews) + 0.5f) / kViews;
+    const float progress = (static_cast<float>(i * kMomentStride % kViews) + 0.5f) / kViews;
     const float seconds = clip == g3::kAbsent ? 0 : progress * reference.clips[clip].duration;
     const render::Box box = render::boundsOf(posedDraws(prepared, clip, seconds));
     if (box.empty() || !std::isnormal(box.radius())) continue;
-    const g3::Lens lens{.fovY = 0.46f, .zNear = box.radius(), .zFar = 8 * box.radius()};
-    const g3::vec3f eye = box.centre() + g3::normalize(kViewDirections[i]) * (4 * box.radius());
+    const g3::Lens lens{.fovY = kFovY, .zNear = box.radius(), .zFar = 2 * kEyeDistance * box.radius()};
+    const g3::vec3f eye = box.centre() + g3::normalize(kViewDirections[i]) * (kEyeDistance * box.radius());
     views_.push_back({clip, seconds, render::Camera::lookingAt(eye, box.centre(), lens)});
   }
   references_ = draw(reference);
@@ -43,7 +49,7 @@ Judge::Judge(const g3::Model& reference) {
 
 std::vector<render::Image> Judge::draw(const g3::Model& model) const {
   const render::PreparedModel prepared(model);
-  const render::Settings settings{.width = kViewSide, .height = kViewSide, .shadows = false};
+  const render::Settings settings{.width = side_, .height = side_, .shadows = false};
   render::Renderer renderer;
   std::vector<render::Image> images;
   for (const View& view : views_)
@@ -69,12 +75,12 @@ double Judge::penalty(const g3::Model& model) const {
 render::Image Judge::picture(const g3::Model& model) const {
   const std::vector<render::Image> images = draw(model);
   render::Image sheet;
-  sheet.resize(kPicturedViews * kViewSide, 2 * kViewSide);
+  sheet.resize(kPicturedViews * side_, 2 * side_);
   std::ranges::fill(sheet.pixels, render::Rgba8{});
   for (int i = 0; i < std::min<int>(kPicturedViews, std::ssize(images)); ++i) {
-    for (int y = 0; y < kViewSide; ++y) {
-      std::copy_n(references_[i].row(y), kViewSide, sheet.row(y) + i * kViewSide);
-      std::copy_n(images[i].row(y), kViewSide, sheet.row(kViewSide + y) + i * kViewSide);
+    for (int y = 0; y < side_; ++y) {
+      std::copy_n(references_[i].row(y), side_, sheet.row(y) + i * side_);
+      std::copy_n(images[i].row(y), side_, sheet.row(side_ + y) + i * side_);
     }
   }
   return sheet;

@@ -9,7 +9,8 @@ namespace meshkiln {
 
 class Judge {
  public:
-  explicit Judge(const g3::Model& reference);
+  /// Views are `side` pixels across, or a usual size for 0.
+  Judge(const g3::Model& reference, int side);
 
   /// `model` must have the reference's clips.
   render::Difference compare(const g3::Model& model) const;
@@ -29,6 +30,7 @@ class Judge {
 
   std::vector<render::Image> draw(const g3::Model& model) const;
 
+  int side_;
   std::vector<View> views_;
   std::vector<render::Image> references_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "pipeline/bake/pixels.hpp"
 
@@ -14,13 +15,38 @@ namespace {
 constexpr int kSmallestTextureSide = 8;
 
 size_t pixelBytes(const Document& document, TextureFormat format, const ImageLimits& limits) {
-  const std::vector<bool> alphaUsed = imagesWithUsedAlpha(document);
+  const std::vector<ImageUse> uses = imageUsesOf(document);
   size_t bytes = 0;
   for (size_t i = 0; i < document.images.size(); ++i) {
     const auto [width, height] = sizeWithin(document.images[i], limits);
-    bytes += g3::textureBytes(choosePixelFormat(format, document.images[i], alphaUsed[i]), width, height);
+    bytes += g3::textureBytes(choosePixelFormat(format, document.images[i], uses[i]), width, height);
   }
   return bytes;
+}
+
+size_t fileBytes(const Document& document, ImageCodec codec, int quality, const ImageLimits& limits) {
+  Document looks{.materials = document.materials, .images = document.images};
+  resizeImages(looks, limits);
+  encodeImages(looks, codec, quality);
+  size_t bytes = 0;
+  for (const Image& image : looks.images) bytes += image.file.bytes.size();
+  return bytes;
+}
+
+/// glTF's steps at one size: its images as they are, and as JPEG, which every reader takes.
+void addFileSteps(const Document& document, const ConvertSettings& settings, const ImageLimits& limits,
+                  const std::string& size, std::vector<Tradeoff>& steps) {
+  for (const ImageCodec codec :
+       settings.imageCodec ? std::vector{*settings.imageCodec} : std::vector{ImageCodec::Source, ImageCodec::Jpeg}) {
+    const std::string depth =
+        settings.imageCodec || codec == ImageCodec::Source ? "" : "JPEG where opaque (--texformat jpeg)";
+    const std::string loss = size + (size.empty() || depth.empty() ? "" : ", ") + depth;
+    const auto apply = [limits, codec, quality = settings.imageQuality](Recipe& recipe) {
+      std::tie(recipe.shape.images, recipe.imageCodec, recipe.imageQuality) = std::tie(limits, codec, quality);
+    };
+    steps.push_back(
+        {loss.empty() ? "" : "textures: " + loss, apply, fileBytes(document, codec, settings.imageQuality, limits)});
+  }
 }
 
 /// 1024, 768, 512, 384 and so on.
@@ -37,7 +63,9 @@ std::vector<Tradeoff> textureTradeoffs(const Document& document, const Recipe& c
   if (longest == 0) return {{"", [](Recipe&) {}}};
 
   std::vector<std::pair<TextureFormat, std::string>> formats{{compact.bake.textureFormat, ""}};
-  if (!settings.textureFormat && !settings.shapoGfx)
+  if (compact.kind == OutputKind::Gltf)
+    formats.clear();
+  else if (!settings.textureFormat && settings.target == Target::Meshkiln)
     formats = {{TextureFormat::Lossless, ""},
                {TextureFormat::Auto, "16 bits a texel (--texformat auto)"},
                {TextureFormat::Smallest, "4 bits a texel where opaque, else 16 (--texformat smallest)"}};
@@ -47,6 +75,7 @@ std::vector<Tradeoff> textureTradeoffs(const Document& document, const Recipe& c
     const std::string size =
         side == longest ? "" : fmt::format("at most {0} pixels a side (--max-texture-size {0})", side);
     const ImageLimits limits{side, compact.shape.images.powerOfTwo};
+    if (compact.kind == OutputKind::Gltf) addFileSteps(document, settings, limits, size, steps);
     for (const auto& [format, depth] : formats) {
       const std::string loss = size + (size.empty() || depth.empty() ? "" : ", ") + depth;
       const auto apply = [limits, chosen = format](Recipe& recipe) {

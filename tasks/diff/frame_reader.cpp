@@ -22,13 +22,6 @@ uint32_t bigEndianAt(std::string_view bytes, size_t at, size_t size = 4) {
   return value;
 }
 
-Plane<Rgba8> planeOf(const Image& image) {  // PLANE
-  Plane<Rgba8> plane;
-  plane.resize(image.width, image.height);
-  std::memcpy(plane.pixels.data(), image.rgba.data(), image.rgba.size());
-  return plane;
-}
-
 Rgba8 laidOver(Rgba8 top, Rgba8 below) {
   if (top.a == 255 || top.a == 0) return top.a == 0 ? below : top;
   const int topShare = top.a * 255, belowShare = below.a * (255 - top.a), all = topShare + belowShare;
@@ -83,7 +76,7 @@ void FrameReader::readApng() {
       png += palette;
       for (const std::string_view part : *rows) appendPngChunk(png, "IDAT", part);
       appendPngChunk(png, "IEND", {});
-      return planeOf(decodeImage(asBytes(png)));
+      return decodeImage(asBytes(png));
     };
     patches_.push_back(std::move(patch));
   };
@@ -141,7 +134,7 @@ void FrameReader::readWebp() {
     patches_.push_back({static_cast<uint32_t>(frame.x_offset), static_cast<uint32_t>(frame.y_offset),
                         frame.duration / 1000.0, frame.blend_method == WEBP_MUX_BLEND,
                         static_cast<FramePatch::Disposal>(frame.dispose_method),
-                        [still = std::move(still)] { return planeOf(decodeImage(still)); }});
+                        [still = std::move(still)] { return decodeImage(still); }});
   }
 }
 

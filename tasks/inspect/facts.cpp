@@ -5,9 +5,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "pipeline/bake/enum_names.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/bake/sizes.hpp"
-#include "pipeline/emit/enum_names.hpp"
 
 namespace meshkiln {
 namespace {

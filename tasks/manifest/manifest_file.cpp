@@ -46,7 +46,7 @@ bool ManifestFile::indexLines(std::string_view text, bool withOtherShards) {
     const std::optional<std::string_view> line = takeManifestLine(text);
     if (!line) return path_.extension() == ".journal";  // Which may stop anywhere.
     if (!indexLine(*line, withOtherShards)) return false;
-    if (mapped_ && count % kLinesInMemory == 0) releasePages(file_);
+    if (mapped_ && count % kLinesInMemory == 0) releaseMapped(file_.bytes);
   }
   return true;
 }
@@ -94,13 +94,13 @@ ModelRecord ManifestFile::read(size_t model) const {
     const SettingsFile addition(path_, line, kManifestVersion);
     record.outputs.push_back(readOutputRecord(addition, addition.root()["adds"]));
   }
-  if (mapped_) releasePages(file_);
+  if (mapped_) releaseMapped(file_.bytes);
   return record;
 }
 
 std::optional<std::string> ManifestFile::finishedLine(size_t model) const {
   const std::string line(entries_[model].lines.front());
-  if (mapped_ && model % kLinesInMemory == 0) releasePages(file_);
+  if (mapped_ && model % kLinesInMemory == 0) releaseMapped(file_.bytes);
   const std::string_view status = std::string_view(line).substr(std::min(line.find(kStatusMark), line.size()));
   const bool finished = status.starts_with(std::string(kStatusMark) + "rendered") ||
                         status.starts_with(std::string(kStatusMark) + "current");

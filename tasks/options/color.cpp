@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "tasks/options/option.hpp"
+
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "meshkiln/diagnostic.hpp"
 #include "pipeline/import/common/side_files.hpp"
@@ -43,6 +47,17 @@ std::array<uint8_t, 3> parseRgb(std::string_view text) {
   std::string digits = lowerCase(text.substr(text.starts_with('#') ? 1 : 0));
   if (const size_t at = kNamedColors.find(fmt::format(" {}=", digits)); at != std::string_view::npos)
     digits = kNamedColors.substr(at + digits.size() + 2, 6);
+  if (digits.starts_with("rgb(") && digits.ends_with(')')) {
+    const std::string list = digits.substr(4, digits.size() - 5);
+    digits.clear();
+    for (std::string_view level : splitAt(list, ',')) {
+      level.remove_prefix(std::min(level.find_first_not_of(' '), level.size()));
+      level = level.substr(0, level.find(' '));
+      digits += fmt::format("{:02x}", level.ends_with('%')
+                                          ? std::lround(2.55 * parseNumber(level.substr(0, level.size() - 1), 0, 100))
+                                          : parseInteger(level, 0, 255));
+    }
+  }
   if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
   uint32_t rgb = 0;
   if (digits.size() != 6 || std::from_chars(digits.data(), digits.data() + 6, rgb, 16).ptr != digits.data() + 6)

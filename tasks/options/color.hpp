@@ -7,7 +7,8 @@
 
 namespace meshkiln {
 
-/// The sRGB bytes of "#ff8000", "f80" or a CSS name such as "orange". Throws a Fault::Call for anything else.
+/// The sRGB bytes of "#ff8000", "f80", "rgb(255, 128, 0)" or a CSS name such as "orange". Throws a Fault::Call for
+/// anything else.
 std::array<uint8_t, 3> parseRgb(std::string_view text);
 
 }  // namespace meshkiln

@@ -20,7 +20,7 @@ namespace meshkiln {
 namespace {
 
 ModelSizes measureBlob(Document document, bool compact) {
-  const Recipe recipe = recipeFor({.model = document.sources.front(), .output = "measured.mkb", .compact = compact});
+  const Recipe recipe = recipeFor({.compact = compact}, document.sources.front(), "measured.mkb");
   return produce(std::move(document), recipe, {.warn = [](const Diagnostic&) {}}).emitted.sizes;
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/image/decode.hpp"
 
 #include "meshkiln/diagnostic.hpp"
@@ -33,7 +35,7 @@ TEST(DecodeImage, ReadsDdsBmpAndTgaAndRefusesThemCutShort) {
       {"\0\0\2\0\0\0\0\0\0\0\0\0\2\0\1\0\x20\x08\1\2\3\4\5\6\7\x08"s, {3, 2, 1, 4, 7, 6, 5, 8}},
   };
   for (const auto& [file, pixels] : cases) {
-    EXPECT_EQ(decodeImage(asBytes(file)).rgba, pixels);
+    EXPECT_TRUE(std::ranges::equal(decodeImage(asBytes(file)).bytes(), pixels));
     for (size_t length = 0; length < file.size(); ++length)
       EXPECT_THROW(decodeImage(asBytes(file).first(length)), Error) << length << " of " << file.size();
   }

@@ -90,9 +90,10 @@ class DocumentDice {
 
   void addMaterials(Document& document) {
     for (int i = 0; i < 3; ++i) {
-      Image& image = document.images.emplace_back(Image{"Image" + std::to_string(i), 8 - i, 4 + i});
-      for (int value = 0; value < image.width * image.height * 4; ++value)
-        image.rgba.push_back(value % 4 == 3 && i != 1 ? 255 : below(256));
+      Image& image = document.images.emplace_back(Image{{8 - i, 4 + i}, "Image" + std::to_string(i)});
+      image.resize(image.width, image.height);
+      for (Rgba8& pixel : image.pixels)
+        for (size_t channel = 0; channel < 4; ++channel) pixel[channel] = channel == 3 && i != 1 ? 255 : below(256);
       document.materials.push_back({"Material" + std::to_string(i), {.metallic = 0, .doubleSided = true}});
       document.materials[i].map(g3::MapRole::BaseColor).image = i;
     }

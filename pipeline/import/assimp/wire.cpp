@@ -1,16 +1,20 @@
 #include "pipeline/import/assimp/wire.hpp"
 
 #include <tuple>
+#include <type_traits>
 
 namespace meshkiln {
 namespace {
 
-// The members that travel. One list serves both directions.
-auto fields(ImportSettings& v) { return std::tie(v.searchPaths, v.limits, v.up, v.unitScale, v.tickRate); }
+// The members that the worker reads or fills. One list serves both directions.
+auto fields(ImportSettings& v) {
+  return std::tie(v.searchPaths, v.inputFolders, v.limits, v.up, v.unitScale, v.tickRate);
+}
 auto fields(WorkerRequest& v) { return std::tie(v.path, v.settings, v.file); }
 auto fields(WorkerReply& v) { return std::tie(v.document, v.materials, v.images, v.findings); }
 auto fields(ClassicMaterial& v) { return std::tie(v.name, v.surface); }
-auto fields(EncodedImage& v) { return std::tie(v.name, v.pointer, v.data, v.failure); }
+auto fields(EncodedImage& v) { return std::tie(v.name, v.pointer, v.data, v.failure, v.tiles); }
+auto fields(UdimTile& v) { return std::tie(v.column, v.row, v.data); }
 auto fields(Document& v) { return std::tie(v.sources, v.scenes, v.nodes, v.meshes, v.skins, v.clips); }
 auto fields(Scene& v) { return std::tie(v.name, v.roots); }
 auto fields(Node& v) { return std::tie(v.name, v.transform, v.matrix, v.children, v.mesh, v.skin); }

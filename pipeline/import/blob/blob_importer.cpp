@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/image/decode.hpp"
 #include "meshkiln/blob.hpp"
 #include "pipeline/bake/unbake.hpp"
 #include "pipeline/import/common/upright.hpp"
@@ -27,6 +28,16 @@ g3::Model openOrRefuse(Bytes file, ImportContext& context) {
   context.refuse(Code::BLOB_INVALID, pointer, describe(view.status));
 }
 
+void decodeStored(Bytes encoded, Image& image, ImportContext& context) {
+  context.reserveDecoded(sizeof(Rgba8) * image.width * image.height, "/textures");
+  try {
+    image = {decodeImage(encoded, std::max(image.width, image.height)), image.name, encoded.size()};
+  } catch (const Error& error) {
+    context.refuse(Code::BLOB_INVALID, "/textures", error.diagnostic().message);
+  }
+  if (context.settings.keepImageFiles) image.file = share({encoded.begin(), encoded.end()});
+}
+
 }  // namespace
 
 Document importBlob(Bytes file, ImportContext& context) {
@@ -36,6 +47,9 @@ Document importBlob(Bytes file, ImportContext& context) {
                        fmt::format("/textures/{}", i));
   Document document = unbake(model);
   document.format = "mkb";
+  for (Image& image : document.images)
+    if (const SharedBytes encoded = std::exchange(image.file, {}); image.empty())
+      decodeStored(encoded.bytes, image, context);
   if ((model.conventions & g3::kLeftHanded) != 0) switchHandedness(document);
   if ((model.conventions & g3::kFlippedV) != 0) flipV(document);
   placeUpright(document, context.settings);

@@ -3,19 +3,54 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <system_error>
 
 namespace meshkiln {
+
+namespace {
+
+ImportSettings settingsFor(const std::filesystem::path& model, ImportSettings settings) {
+  const std::string format = extensionOf(model).erase(0, 1);
+  if (settings.upOfFormat.contains(format)) settings.up = settings.upOfFormat[format];
+  if (settings.unitScaleOfFormat.contains(format)) settings.unitScale = settings.unitScaleOfFormat[format];
+  return settings;
+}
+
+}  // namespace
 
 ImportContext::ImportContext(std::filesystem::path modelPath, const ImportSettings& importSettings,
                              ImportPurpose importPurpose)
     : path(std::move(modelPath)),
-      settings(importSettings),
+      settings(settingsFor(path, importSettings)),
       purpose(importPurpose),
       sources{path},
-      sideFiles_(path.parent_path(), settings.searchPaths) {}
+      sideFiles_(path, settings.searchPaths, settings.inputFolders) {}
+
+void ImportContext::leaveOut(size_t lost, size_t total, const std::string& reason, int line) {
+  if (lost == 0) return;
+  const bool isUsable = 2 * lost < total;
+  Finding& finding = findings.add(Code::MODEL_INVALID, "",
+                                  isUsable ? fmt::format("{}; {} of {} are left out", reason, lost, total) : reason);
+  finding.line = line;
+  finding.handling = isUsable ? Handling::Warn : Handling::Refuse;
+  if (!isUsable) throw ImportRefused();
+}
+
+void ImportContext::noteRepair(std::string pointer, std::string message, size_t count) {
+  if (count > 0) findings.add(Code::DATA_REPAIRED, std::move(pointer), std::move(message), count);
+}
+
+void ImportContext::releaseUpTo(const void* place) {
+  if (std::greater()(place, static_cast<const void*>(unreadFile_.data() + unreadFile_.size()))) return;
+  const auto size = static_cast<size_t>(static_cast<const uint8_t*>(place) - unreadFile_.data());
+  releaseMapped(unreadFile_.first(size));
+  unreadFile_ = unreadFile_.subspan(size);
+}
 
 void ImportContext::refuse(Code code, std::string pointer, std::string message) {
-  findings.add(code, std::move(pointer), std::move(message)).handling = Handling::Refuse;
+  Finding& finding = findings.add(code, std::move(pointer), message);
+  if (finding.handling != Handling::Refuse) finding.message = std::move(message);  // A repair came first.
+  finding.handling = Handling::Refuse;
   throw ImportRefused();
 }
 
@@ -38,8 +73,8 @@ void ImportContext::reserveDecoded(uint64_t bytes, const std::string& pointer) {
 }
 
 std::optional<SharedBytes> ImportContext::readSideFile(std::string_view reference, const std::string& pointer,
-                                                       std::string& failure) {
-  const SideFile found = sideFiles_.find(reference);
+                                                       std::string& failure, const std::filesystem::path& referrer) {
+  const SideFile found = sideFiles_.find(reference, referrer);
   failure = found.failure;
   if (!failure.empty()) return std::nullopt;
   if (!found.portability.empty()) findings.add(Code::PATH_NOT_PORTABLE, pointer, found.portability);
@@ -47,6 +82,10 @@ std::optional<SharedBytes> ImportContext::readSideFile(std::string_view referenc
     checkLimit(&InputLimits::fileBytes, std::filesystem::file_size(found.path), pointer);
     SharedBytes file = mapFile(found.path);
     if (std::ranges::find(sources, found.path) == sources.end()) sources.push_back(found.path);
+    if (asText(file.bytes).starts_with(kLfsPointerStart)) {
+      failure = fmt::format("\"{}\" is a Git LFS pointer; fetch it with `git lfs pull`", found.path.string());
+      return std::nullopt;
+    }
     return file;
   } catch (const std::system_error& error) {
     failure = fmt::format("cannot read \"{}\": {}", found.path.string(), error.code().message());
@@ -58,7 +97,9 @@ SharedBytes ImportContext::readGivenFile(const std::filesystem::path& file) {
   try {
     checkLimit(&InputLimits::fileBytes, std::filesystem::file_size(file), "");
     if (std::ranges::find(sources, file) == sources.end()) sources.push_back(file);
-    return mapFile(file);
+    SharedBytes mapped = mapFile(file);
+    if (file == path && modelFile_.owner == nullptr) unreadFile_ = (modelFile_ = mapped).bytes;
+    return mapped;
   } catch (const std::system_error& error) {
     const std::string name = file == path ? "the file" : '"' + file.string() + '"';
     refuse(Code::IO_ERROR, "", fmt::format("cannot read {}: {}", name, error.code().message()));

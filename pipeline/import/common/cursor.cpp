@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace meshkiln::mmd {
+namespace meshkiln {
 
 Bytes Cursor::take(uint64_t size) {
   if (size > file_.size() - offset_) refuse(fmt::format("ends inside its {}", section_));
@@ -31,4 +31,4 @@ size_t Cursor::checkCount(uint64_t count, size_t leastBytes, size_t memoryBytes)
 
 std::string Cursor::pointer() const { return code_ == Code::MODEL_INVALID ? std::string("/") + section_ : ""; }
 
-}  // namespace meshkiln::mmd
+}  // namespace meshkiln

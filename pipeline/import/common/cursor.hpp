@@ -3,7 +3,7 @@
 
 #include "pipeline/import/common/context.hpp"
 
-namespace meshkiln::mmd {
+namespace meshkiln {
 
 class Cursor {
  public:
@@ -48,4 +48,4 @@ class Cursor {
   size_t offset_ = 0;
 };
 
-}  // namespace meshkiln::mmd
+}  // namespace meshkiln

@@ -3,26 +3,45 @@
 #include <algorithm>
 #include <bit>
 
+#include "pipeline/document/vertices.hpp"
+
 namespace meshkiln {
 namespace {
 
 /// The weakest beyond this many are dropped.
 constexpr size_t kMostInfluences = 32;
 
-bool isUtf8(std::string_view text) {
-  for (size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<uint8_t>(text[at++]);
-    if (lead < 0x80) continue;
-    const int size = std::countl_one(lead);
-    uint32_t point = lead & (0x7fu >> size);
-    for (int i = 1; i < size; ++i, ++at) {
-      if (at == text.size() || (text[at] & 0xc0) != 0x80) return false;
-      point = point << 6 | (text[at] & 0x3fu);
-    }
-    constexpr uint32_t kLeast[] = {0x80, 0x800, 0x10000};
-    if (size < 2 || size > 4 || point < kLeast[size - 2] || point > 0x10ffff || point >> 11 == 0x1b) return false;
+bool isFinite(vec3f v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
+
+/// Returns how many elements went.
+size_t dropNonFiniteElements(Primitive& primitive) {
+  if (std::ranges::all_of(primitive.positions, isFinite)) return 0;
+  const auto corners = static_cast<size_t>(primitive.topology);
+  std::vector<uint32_t> kept;
+  for (size_t first = 0; first < primitive.indices.size(); first += corners) {
+    const std::span element(&primitive.indices[first], corners);
+    if (std::ranges::all_of(element, [&](uint32_t vertex) { return isFinite(primitive.positions[vertex]); }))
+      kept.insert(kept.end(), element.begin(), element.end());
   }
-  return true;
+  const size_t lost = (primitive.indices.size() - kept.size()) / corners;
+  primitive = subset(primitive, kept);
+  return lost;
+}
+
+/// Returns how many numbers were replaced.
+size_t replaceNonFiniteAttributes(Primitive& primitive) {
+  size_t count = 0;
+  const auto mend = [&](float& number, float plain) {
+    if (std::isfinite(number)) return;
+    number = plain;
+    ++count;
+  };
+  for (std::vector<vec2f>& set : primitive.uvs)
+    for (vec2f& uv : set)
+      for (float* number : {&uv.x, &uv.y}) mend(*number, 0);
+  for (colorf& color : primitive.colors)
+    for (float* number : {&color.r, &color.g, &color.b, &color.a}) mend(*number, 1);
+  return count;
 }
 
 }  // namespace
@@ -84,15 +103,21 @@ bool setInfluences(Primitive& primitive, std::span<const std::vector<Influence>*
   return usesFallback;
 }
 
-std::string toUtf8(std::string_view text) {
-  if (isUtf8(text)) return std::string(text);
-  std::string converted;
-  for (const char letter : text) {
-    const auto byte = static_cast<uint8_t>(letter);
-    if (byte >= 0x80) converted += static_cast<char>(0xc0 | byte >> 6);
-    converted += byte >= 0x80 ? static_cast<char>(byte & 0xbf) : letter;
+void repairNonFinite(Document& document, ImportContext& context) {
+  size_t elements = 0, lost = 0, points = 0, replaced = 0;
+  for (Mesh& mesh : document.meshes) {
+    for (Primitive& primitive : mesh.primitives) {
+      elements += primitive.indices.size() / static_cast<size_t>(primitive.topology);
+      (primitive.topology == Topology::Points ? points : lost) += dropNonFiniteElements(primitive);
+      replaced += replaceNonFiniteAttributes(primitive);
+    }
+    if (lost + points > 0)
+      std::erase_if(mesh.primitives, [](const Primitive& primitive) { return primitive.indices.empty(); });
   }
-  return converted;
+  // A depth camera writes NaN wherever it saw nothing, which may be most of its picture.
+  context.leaveOut(points == elements ? points : lost, elements, "a position is not a finite number");
+  context.noteRepair("/meshes", "points that are not finite are left out", points);
+  context.noteRepair("/meshes", "a texture coordinate or a colour is not a finite number", replaced);
 }
 
 }  // namespace meshkiln

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "pipeline/document/document.hpp"
+#include "pipeline/import/common/context.hpp"
 
 namespace meshkiln {
 
@@ -26,7 +26,7 @@ struct Influence {
 /// A vertex with none follows the joint `fallback`. Returns whether there was such a vertex.
 bool setInfluences(Primitive& primitive, std::span<const std::vector<Influence>* const> vertices, uint16_t fallback);
 
-/// Older formats do not say how text is encoded. Text that is not UTF-8 is read as Latin-1.
-std::string toUtf8(std::string_view text);
+/// Leaves out the elements that have a corner which is not finite, and gives such uvs and colours a plain value.
+void repairNonFinite(Document& document, ImportContext& context);
 
 }  // namespace meshkiln

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <charconv>
 #include <clocale>
+#include <cstdint>
+#include <cstdlib>
 #include <cwctype>
 #include <span>
+#include <system_error>
 
 namespace meshkiln {
 namespace {
@@ -39,27 +42,32 @@ fs::path joinParts(fs::path folder, std::span<const std::string> parts) {
   return folder;
 }
 
-/// The entry of `folder` called `name` in any letter case. Of several, the first in byte order.
-fs::path entryIgnoringCase(const fs::path& folder, const std::string& name) {
-  std::error_code ignored;
-  if (fs::exists(folder / name, ignored)) return folder / name;
-  const std::string wanted = lowerCase(name);
-  std::string best;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, ignored), end; entry != end;
-       entry.increment(ignored)) {
-    const std::string candidate = entry->path().filename();
-    if (lowerCase(candidate) == wanted && (best.empty() || candidate < best)) best = candidate;
-  }
-  return best.empty() ? fs::path() : folder / best;
+/// The UTF-8 texts that a name may stand for.
+std::vector<std::string> readingsOf(const std::string& name) {
+  if (isUtf8(name)) return {name};
+  return {toUtf8(name), fromCp932(name), name};
 }
 
-fs::path fileIgnoringCase(fs::path place, std::span<const std::string> parts) {
-  for (const std::string& part : parts) {
-    place = entryIgnoringCase(place, part);
-    if (place.empty()) return {};
-  }
+fs::path realFolder(const fs::path& folder) {
   std::error_code ignored;
-  return fs::is_regular_file(place, ignored) ? place : fs::path();
+  return fs::canonical(folder.empty() ? "." : folder, ignored);
+}
+
+bool holds(const fs::path& folder, const fs::path& place) {
+  return !folder.empty() && std::ranges::mismatch(folder, place).in1 == folder.end();
+}
+
+bool isSharedByProject(const fs::path& file) {
+  constexpr std::string_view kKinds =
+      " .png .jpg .jpeg .webp .ktx2 .tga .bmp .gif .dds .tif .tiff .psd .sph .spa .mtl .bin ";
+  const fs::path project = realFolder(".");
+  const char* home = std::getenv("HOME");
+  if (!holds(project, file) || project == project.root_path() ||
+      (home != nullptr && *home != 0 && holds(project, realFolder(home))))
+    return false;
+  const auto isHidden = [](const fs::path& part) { return part.native().starts_with('.'); };
+  return kKinds.find(' ' + extensionOf(file) + ' ') != std::string_view::npos &&
+         std::ranges::none_of(file.lexically_relative(project), isHidden);
 }
 
 bool isForbiddenOnWindows(const std::string& name) {
@@ -78,7 +86,8 @@ struct Candidate {
   bool asWritten;
 };
 
-std::vector<Candidate> candidatesFor(std::span<const Spelling> spellings, std::span<const fs::path> folders) {
+std::vector<Candidate> candidatesFor(std::span<const Spelling> spellings, std::span<const fs::path> folders,
+                                     const fs::path& model) {
   std::vector<Candidate> candidates;
   for (const Spelling& spelling : spellings) {
     if (spelling.absolute) candidates.push_back({"/", spelling.parts, true});
@@ -88,8 +97,17 @@ std::vector<Candidate> candidatesFor(std::span<const Spelling> spellings, std::s
     for (const fs::path& folder : folders) {
       for (size_t skipped = 1; skipped < spelling.parts.size(); ++skipped)
         candidates.push_back({folder, {spelling.parts.begin() + static_cast<long>(skipped), spelling.parts.end()}});
-      if (!spelling.parts.empty()) candidates.push_back({folder, {"textures", spelling.parts.back()}});
     }
+  }
+  // The FBX SDK unpacks to NAME.fbm, and downloads often keep source/ beside textures/.
+  const std::string unpacked = model.stem().string() + ".fbm";
+  for (const Spelling& spelling : spellings) {
+    if (spelling.parts.empty()) continue;
+    for (const fs::path& folder : folders)
+      for (const char* usual : {unpacked.c_str(), "textures", "texture", "tex", "images", "maps"})
+        candidates.push_back({folder, {usual, spelling.parts.back()}});
+    for (const char* usual : {"textures", "texture", "tex", "images", "maps", "sourceimages"})
+      candidates.push_back({model.parent_path(), {"..", usual, spelling.parts.back()}});
   }
   return candidates;
 }
@@ -98,29 +116,14 @@ const char* portabilityFault(std::string_view reference, bool absolute, const Ca
                              const fs::path& file) {
   if (absolute) return "is an absolute path";
   if (!candidate.asWritten) return "names another folder than the file's";
-  if (file != joinParts(candidate.folder, candidate.parts)) return "differs from the file's name in letter case";
-  if (decodePercentEscapes(reference).find('\\') != std::string::npos) return "has backslashes";
+  if (file != joinParts(candidate.folder, candidate.parts))
+    return "differs from the file's name in letter case or in how accents are stored";
+  if (isUtf8(reference) && decodePercentEscapes(reference).find('\\') != std::string::npos) return "has backslashes";
   if (std::ranges::any_of(candidate.parts, isForbiddenOnWindows)) return "has a name that Windows forbids";
   return nullptr;
 }
 
 }  // namespace
-
-std::string lowerCase(std::string_view text) {
-  static const locale_t kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  std::string lower(text);
-  for (size_t i = 0; i < lower.size(); ++i) {
-    const auto lead = static_cast<uint8_t>(lower[i]);
-    if (lead >= 'A' && lead <= 'Z') lower[i] = static_cast<char>(lead + ('a' - 'A'));
-    // Two-byte sequences hold the Latin, Greek and Cyrillic letters.
-    if ((lead & 0xe0) != 0xc0 || i + 1 == lower.size() || kUnicode == nullptr) continue;
-    const wint_t letter = towlower_l((lead & 0x1fu) << 6 | (lower[i + 1] & 0x3fu), kUnicode);
-    if (letter < 0x80 || letter >= 0x800) continue;
-    lower[i] = static_cast<char>(0xc0 | letter >> 6);
-    lower[++i] = static_cast<char>(0x80 | (letter & 0x3f));
-  }
-  return lower;
-}
 
 std::string decodePercentEscapes(std::string_view text) {
   std::string decoded;
@@ -135,47 +138,79 @@ std::string decodePercentEscapes(std::string_view text) {
   return decoded;
 }
 
-SideFiles::SideFiles(const fs::path& modelFolder, const std::vector<fs::path>& searchPaths) : folders_{modelFolder} {
-  folders_.insert(folders_.end(), searchPaths.begin(), searchPaths.end());
-}
+SideFiles::SideFiles(fs::path model, std::vector<fs::path> searchPaths, std::vector<fs::path> inputFolders)
+    : model_(std::move(model)), searchPaths_(std::move(searchPaths)), inputFolders_(std::move(inputFolders)) {}
 
 bool SideFiles::permits(const fs::path& file) const {
   std::error_code ignored;
   const fs::path real = fs::canonical(file, ignored);
-  const auto holdsFile = [&](const fs::path& folder) {
-    const fs::path root = fs::canonical(folder.empty() ? "." : folder, ignored);
-    return !root.empty() && std::ranges::mismatch(root, real).in1 == root.end();
-  };
-  return std::ranges::any_of(folders_, holdsFile) || holdsFile(".");
+  const auto holdsFile = [&](const fs::path& folder) { return holds(realFolder(folder), real); };
+  return holdsFile(model_.parent_path()) || std::ranges::any_of(searchPaths_, holdsFile) ||
+         std::ranges::any_of(inputFolders_, holdsFile) || isSharedByProject(real);
 }
 
-SideFile SideFiles::find(std::string_view reference) const {
+/// Of several entries that fold to the name, the first in byte order.
+fs::path SideFiles::entryLike(const fs::path& folder, const std::string& name) {
+  std::error_code ignored;
+  if (fs::exists(folder / name, ignored)) return folder / name;
+  const auto [listing, isNew] = listings_.try_emplace(folder);
+  if (isNew) {
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, ignored), end; entry != end;
+         entry.increment(ignored)) {
+      const std::string stored = entry->path().filename();
+      for (const std::string& reading : readingsOf(stored)) {
+        std::string& first = listing->second[foldName(reading)];
+        if (first.empty() || stored < first) first = stored;
+      }
+    }
+  }
+  const auto found = listing->second.find(foldName(name));
+  return found == listing->second.end() ? fs::path() : folder / found->second;
+}
+
+fs::path SideFiles::fileLike(fs::path folder, std::span<const std::string> parts) {
+  for (const std::string& part : parts) {
+    folder = entryLike(folder, part);
+    if (folder.empty()) return {};
+  }
+  std::error_code ignored;
+  return fs::is_regular_file(folder, ignored) ? folder : fs::path();
+}
+
+SideFile SideFiles::find(std::string_view reference, const fs::path& referrer) {
+  const std::string shown = toUtf8(reference);
   const std::string decoded = decodePercentEscapes(reference);
   if (reference.size() > kLongestReference || decoded.find('\0') != std::string::npos)
     return {.failure = "the path is too long or holds a NUL character"};
   if (const size_t schemeEnd = reference.find("://");
       schemeEnd != std::string_view::npos && schemeEnd > 1 && !lowerCase(reference).starts_with("file:"))
-    return {.failure = fmt::format("\"{}\" is a URL, and only local files are read", reference)};
+    return {.failure = fmt::format("\"{}\" is a URL, and only local files are read", shown)};
 
-  std::vector<Spelling> spellings{splitReference(decoded)};
-  if (decoded != reference) spellings.push_back(splitReference(std::string(reference)));
+  std::vector<Spelling> spellings;
+  for (const std::string& reading : readingsOf(decoded)) spellings.push_back(splitReference(reading));
+  if (decoded != reference) spellings.push_back(splitReference(shown));
+  std::vector<fs::path> folders = {model_.parent_path()};
+  if (!referrer.empty() && referrer.parent_path() != folders[0])
+    folders.insert(folders.begin(), referrer.parent_path());
+  folders.insert(folders.end(), searchPaths_.begin(), searchPaths_.end());
+
   bool foundOutside = false;
   std::vector<std::string> tried;
-  for (const Candidate& candidate : candidatesFor(spellings, folders_)) {
-    const fs::path file = fileIgnoringCase(candidate.folder, candidate.parts);
+  for (const Candidate& candidate : candidatesFor(spellings, folders, model_)) {
+    const fs::path file = fileLike(candidate.folder, candidate.parts);
     if (file.empty() || !permits(file)) {
       foundOutside |= !file.empty();
-      if (tried.size() < 8) tried.push_back(joinParts(candidate.folder, candidate.parts));
+      if (tried.size() < 4) tried.push_back(toUtf8(joinParts(candidate.folder, candidate.parts).native()));
       continue;
     }
     const char* fault = portabilityFault(reference, spellings[0].absolute, candidate, file);
     if (fault == nullptr) return {file};
-    return {file, "", fmt::format("\"{}\" {}; read \"{}\"", reference, fault, file.string())};
+    return {file, "", fmt::format("\"{}\" {}; read \"{}\"", shown, fault, toUtf8(file.native()))};
   }
   if (foundOutside)
-    return {.failure = fmt::format(
-                "\"{}\" lies outside the model's folder, the working directory and any --search-path", reference)};
-  return {.failure = fmt::format("\"{}\" was not found; tried {}", reference, fmt::join(tried, ", "))};
+    return {.failure =
+                fmt::format("\"{}\" lies outside the model's folder, the input folders and any --search-path", shown)};
+  return {.failure = fmt::format("\"{}\" was not found; tried {}", shown, fmt::join(tried, ", "))};
 }
 
 }  // namespace meshkiln

@@ -1,10 +1,27 @@
 #include "pipeline/import/common/upright.hpp"
 
+#include "pipeline/document/origin.hpp"
+
 #include <algorithm>
 #include <map>
 #include <numbers>
 
 namespace meshkiln {
+
+namespace {
+
+/// No node's scale reaches these, so they follow a change of unit here.
+void scaleLengthsInMetres(Document& document, float factor) {
+  for (Camera& camera : document.cameras)
+    for (float* length : {&camera.lens.zNear, &camera.lens.zFar, &camera.lens.halfHeight}) *length *= factor;
+  for (Light& entry : document.lights) {
+    entry.light.range *= factor;
+    if (entry.light.type != g3::LightType::Directional) entry.light.intensity *= factor * factor;
+  }
+  for (Material& material : document.materials) material.surface.attenuationDistance *= factor;
+}
+
+}  // namespace
 
 quatf uprightRotation(UpAxis up) {
   constexpr float kHalf = std::numbers::sqrt2_v<float> / 2;
@@ -15,23 +32,11 @@ quatf uprightRotation(UpAxis up) {
 void placeUpright(Document& document, const ImportSettings& settings, g3::Transform worldFromFile) {
   vec3f& scale = worldFromFile.scale;
   if (settings.up) worldFromFile.rotation = uprightRotation(*settings.up);
-  if (const auto unit = settings.unitScale) scale = {std::copysign(*unit, scale.x), *unit, *unit};
-  if (worldFromFile.matrix() == mat4f::identity()) return;
-  // Scenes may share roots, and a node has one parent: roots that are in the same scenes get the same new one.
-  std::map<int, std::vector<size_t>> scenesOfRoot;
-  for (size_t i = 0; i < document.scenes.size(); ++i) {
-    for (const int root : document.scenes[i].roots) scenesOfRoot[root].push_back(i);
-    document.scenes[i].roots.clear();
+  if (const auto unit = settings.unitScale) {
+    scaleLengthsInMetres(document, *unit / std::fabs(scale.y));
+    scale = {std::copysign(*unit, scale.x), *unit, *unit};
   }
-  std::map<std::vector<size_t>, int> holders;
-  for (const auto& [root, scenes] : scenesOfRoot) {
-    const auto [holder, isNew] = holders.try_emplace(scenes, static_cast<int>(document.nodes.size()));
-    if (isNew) {
-      document.nodes.push_back({.transform = worldFromFile});
-      for (const size_t scene : scenes) document.scenes[scene].roots.push_back(holder->second);
-    }
-    document.nodes[holder->second].children.push_back(root);
-  }
+  addRoot(document, worldFromFile);
 }
 
 }  // namespace meshkiln

@@ -1,7 +1,8 @@
 // From a file's axes and unit to ours.
 #pragma once
 
-#include "pipeline/import/import.hpp"
+#include "pipeline/document/document.hpp"
+#include "pipeline/import/common/settings.hpp"
 
 namespace meshkiln {
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "pipeline/document/keys.hpp"
 #include "pipeline/import/fbx/convert.hpp"
 
 namespace meshkiln::fbx {
@@ -101,7 +102,12 @@ class TrackBaker {
 
   void addKey(double time, Sample value) {
     const auto seconds = static_cast<float>(time - take_.start);
-    if (!track_.times.empty() && seconds <= track_.times.back()) return;
+    // Hours into a clip, a step's two keys round to one time. The first then moves back.
+    if (const size_t count = track_.times.size(); count > 0 && seconds <= track_.times.back()) {
+      const float earlier = std::nextafter(seconds, 0.0f);
+      if (count < 2 || earlier <= track_.times[count - 2]) return;
+      track_.times.back() = earlier;
+    }
     context_.reserveDecoded((1 + value.size()) * sizeof(float), {});
     isStill_ &= error(value, first_) < 0.01f;
     if (isRotation() && dot(quaternionOf(value), quaternionOf(previous_)) < 0)
@@ -125,7 +131,7 @@ class TrackBaker {
 void bakeMorphs(const Take& take, const MorphedNode& morphed, const Mesh& mesh, TrackBaker& baker) {
   std::vector<Value> sliders;
   std::vector<const Value*> inputs;
-  for (const BlendChannel& channel : morphed.channels) sliders.emplace_back(*channel.owner, channel.property, &take);
+  for (const BlendChannel& channel : morphed.channels) sliders.push_back(channel.percent(&take));
   for (const Value& slider : sliders) inputs.push_back(&slider);
   Sample rest;
   for (const Morph& morph : mesh.morphs) rest.push_back(morph.restWeight);
@@ -136,10 +142,25 @@ void bakeMorphs(const Take& take, const MorphedNode& morphed, const Mesh& mesh, 
   });
 }
 
+void bakeVisibility(const Take& take, const ShownNode& shown, const Document& document, Clip& clip) {
+  const Value visibility(*shown.model, "Visibility", &take, {1, 1, 1});
+  std::vector<double> times = {take.start};
+  visibility.addKeyTimes(times);
+  std::ranges::sort(times);
+  KeyRecorder recorder(PropertyTrack{shown.node, g3::Property::NodeVisible, 0, Interpolation::Step});
+  float latest = -1;
+  for (const double time : times) {
+    if (const auto seconds = static_cast<float>(time - take.start);
+        seconds >= 0 && seconds > latest && time <= take.stop)
+      recorder.add(latest = seconds, numbersOf(visibility.at(time).x > 0 ? 1.0f : 0.0f));
+  }
+  recorder.finish(numbersOf(document.nodes[shown.node].visible ? 1.0f : 0.0f), clip.properties);
+}
+
 }  // namespace
 
-Clip bakeTake(const Take& take, const Rig& rig, std::span<const MorphedNode> morphed, const Document& document,
-              float modelSize, ImportContext& context) {
+Clip bakeTake(const Take& take, const Rig& rig, std::span<const MorphedNode> morphed, std::span<const ShownNode> shown,
+              const Document& document, float modelSize, ImportContext& context) {
   using enum TrackTarget;
   Clip clip{take.name, static_cast<float>(take.stop - take.start)};
   TrackBaker baker(take, modelSize, clip, context);
@@ -156,6 +177,7 @@ Clip bakeTake(const Take& take, const Rig& rig, std::span<const MorphedNode> mor
   }
   for (const MorphedNode& node : morphed)
     bakeMorphs(take, node, document.meshes[document.nodes[node.node].mesh], baker);
+  for (const ShownNode& node : shown) bakeVisibility(take, node, document, clip);
   return clip;
 }
 

@@ -1,9 +1,11 @@
 // The steps from a graph of FBX objects to a Document.
 #pragma once
 
+#include <tuple>
+
 #include "pipeline/import/common/classic_material.hpp"
-#include "pipeline/import/fbx/rig.hpp"
 #include "pipeline/import/common/repair.hpp"
+#include "pipeline/import/fbx/rig.hpp"
 
 namespace meshkiln::fbx {
 
@@ -17,14 +19,17 @@ class MaterialTable {
 
   std::vector<ClassicMaterial> materials;
   std::vector<EncodedImage> images;
+  /// For each material, the geometry's uv layers that stand behind its two uv sets.
+  std::vector<std::array<size_t, 2>> uvLayers;
 
  private:
-  ClassicSurface convert(const Object& material, std::string_view secondUvSet);
-  TextureMap mapOf(const Object* texture, std::string_view secondUvSet);
+  ClassicSurface convert(const Object& material);
+  TextureMap mapOf(const Object* texture);
   int imageOf(const Object& texture);
 
   const Graph& graph_;
-  std::map<std::pair<const Object*, const Object*>, int> indices_;
+  std::vector<std::string_view> uvNames_;  ///< Of the geometry at hand.
+  std::map<std::tuple<const Object*, const Object*, std::vector<std::string_view>>, int> indices_;
   std::map<std::string, int> imageIndices_;
 };
 
@@ -36,7 +41,7 @@ struct Surfaces {
 };
 
 Surfaces readSurfaces(const Graph& graph, const Record& geometry, std::span<const int> materialSlots,
-                      const std::string& pointer);
+                      const MaterialTable& materials, const std::string& pointer);
 
 /// One slider. Each of its shapes is a morph, and it fades from one to the next.
 struct BlendChannel {
@@ -44,6 +49,7 @@ struct BlendChannel {
   std::string_view property;  ///< In percent.
   std::vector<float> stops;   ///< Where each shape is whole, in percent, ascending.
 
+  Value percent(const Take* take) const;
   /// Appends a weight for each shape.
   void addWeights(float percent, std::vector<float>& weights) const;
 };
@@ -65,8 +71,17 @@ struct MorphedNode {
   std::vector<BlendChannel> channels;
 };
 
+/// A node that takes its visibility from a model's animated property.
+struct ShownNode {
+  int node;
+  const Object* model;
+};
+
+/// Gives the node a child that holds the model's camera or light, if it has one. Lengths become metres.
+void addCameraOrLight(const Graph& graph, const Object& model, int node, float metresInUnit, Document& document);
+
 /// Samples the take densely enough for linear tracks to follow it. Needs the document's nodes and meshes.
-Clip bakeTake(const Take& take, const Rig& rig, std::span<const MorphedNode> morphed, const Document& document,
-              float modelSize, ImportContext& context);
+Clip bakeTake(const Take& take, const Rig& rig, std::span<const MorphedNode> morphed, std::span<const ShownNode> shown,
+              const Document& document, float modelSize, ImportContext& context);
 
 }  // namespace meshkiln::fbx

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 #include <utility>
 
 namespace meshkiln::fbx {
@@ -28,13 +29,20 @@ double secantTo(const std::vector<Key>& keys, size_t i) {
 /// A `bias` of 100 leans it wholly to the line to the next key, and one of -100 to that from the last.
 double automaticSlope(const std::vector<Key>& keys, size_t i, uint32_t flags, double bias) {
   const double before = secantTo(keys, i), after = secantTo(keys, i + 1);
-  if (i == 0 || i + 1 == keys.size() || keys[i + 1].time <= keys[i - 1].time)
-    return (flags & kNoOvershoot) != 0 ? 0 : before + after;
+  // MotionBuilder adds a slope of its own beyond a bias of 500.
+  const double excess = std::max(std::fabs(bias) / 100 - 5, 0.0),
+               kick = (flags & kTimeIndependent) != 0 ? 0 : 40 * excess * excess;
+  if (i == 0 || i + 1 == keys.size() || keys[i + 1].time <= keys[i - 1].time) {
+    const bool isFlat = (flags & kNoOvershoot) != 0 || ((flags & kClamped) != 0 && before + after == 0);
+    return isFlat ? 0 : before + after + std::copysign(kick, bias);
+  }
   if ((flags & kClamped) != 0 && before * after == 0) return 0;
-  double slope = (before + after) / 2;
-  slope += ((bias > 0 ? after : before) - slope) * std::fabs(bias) / 100;
-  if ((flags & kTimeIndependent) != 0)
-    slope = (keys[i + 1].value - keys[i - 1].value) / (keys[i + 1].time - keys[i - 1].time);
+  double slope = (keys[i + 1].value - keys[i - 1].value) / (keys[i + 1].time - keys[i - 1].time);
+  if ((flags & kTimeIndependent) == 0) {
+    slope = (before + after) / 2;
+    const double lean = (bias > 0 ? after : before) - slope;
+    slope += lean * std::fabs(bias) / 100 + std::copysign(kick, std::fabs(lean) > 1e-5 ? lean : bias);
+  }
   if ((flags & kNoOvershoot) == 0) return slope;
   const double steepest = std::min(std::fabs(before) / keys[i].weightIn, std::fabs(after) / keys[i].weightOut);
   return before * slope > 0 && after * slope > 0 ? std::copysign(std::min(std::fabs(slope), steepest), slope) : 0;
@@ -53,6 +61,7 @@ void applyKeyAttributes(std::vector<Key>& keys, size_t i, uint32_t flags, const 
   Key &key = keys[i], beyondLast;
   Key& next = i + 1 < keys.size() ? keys[i + 1] : beyondLast;
   if ((flags & kConstant) != 0) key.segment = (flags & kConstantNext) != 0 ? Segment::HoldNext : Segment::HoldThis;
+  if ((flags & kConstant) == 0 && (flags & kCubic) == 0) key.slopeOut = next.slopeIn = secantTo(keys, i + 1);
   if ((flags & kConstant) != 0 || (flags & kCubic) == 0) return;
   key.segment = Segment::Cubic;
   if ((flags & kTcb) != 0) return setTcbSlopes(keys, i, data[0], data[1], data[2]);
@@ -63,8 +72,8 @@ void applyKeyAttributes(std::vector<Key>& keys, size_t i, uint32_t flags, const 
   next.slopeIn = data[1];
   if ((flags & kUserTangent) != 0) return;
   // In place of slopes, the file holds each side's bias.
-  key.slopeIn = automaticSlope(keys, i, flags, -key.slopeIn);
-  key.slopeOut = automaticSlope(keys, i, flags, key.slopeOut);
+  key.slopeIn = automaticSlope(keys, i, flags, i == 0 ? key.slopeOut : -key.slopeIn);
+  key.slopeOut = i + 1 == keys.size() ? key.slopeIn : automaticSlope(keys, i, flags, key.slopeOut);
 }
 
 [[noreturn]] void refuseCurve(const Graph& graph, const char* fault) {
@@ -145,14 +154,17 @@ class LegacyKeyReader {
   Key following_;
 };
 
-bool asksToExtrapolate(const Record& curve) {
-  return curve["Pre-Extrapolation"]["Type"].number(0, 'C') != 'C' ||
-         curve["Post-Extrapolation"]["Type"].number(0, 'C') != 'C';
+Extrapolation extrapolationOf(const Record& record) {
+  const double cycles = record["Repetition"].number(0, -1);
+  return {static_cast<Extrapolation::Kind>(toIndex(record["Type"].number(0, 'C')) & 127),
+          cycles >= 0 && cycles < INT32_MAX ? cycles : HUGE_VAL};
 }
 
-}  // namespace
+Curve curveOf(std::vector<Key> keys, const Record& record) {
+  return {std::move(keys), extrapolationOf(record["Pre-Extrapolation"]), extrapolationOf(record["Post-Extrapolation"])};
+}
 
-double Curve::at(double seconds) const {
+double interpolate(const std::vector<Key>& keys, double seconds) {
   const auto next = std::ranges::upper_bound(keys, seconds, {}, &Key::time);
   if (next == keys.begin()) return next->value;
   const Key& key = next[-1];
@@ -170,6 +182,54 @@ double Curve::at(double seconds) const {
                 next->value - next->slopeIn * next->weightIn * span, next->value, t);
 }
 
+}  // namespace
+
+double Curve::at(double seconds) const {
+  const Key &first = keys.front(), &last = keys.back();
+  const double period = last.time - first.time;
+  const bool isEarly = seconds < first.time;
+  const Extrapolation& beyond = isEarly ? before : after;
+  if ((!isEarly && seconds <= last.time) || !(period > 0)) return interpolate(keys, seconds);
+  if (beyond.kind == Extrapolation::Kind::Slope)
+    return isEarly ? first.value + first.slopeOut * (seconds - first.time)
+                   : last.value + last.slopeIn * (seconds - last.time);
+  if (!beyond.repeats() || beyond.cycles < 1) return interpolate(keys, seconds);
+
+  const double cycles = std::min((isEarly ? first.time - seconds : seconds - last.time) / period, beyond.cycles);
+  const double whole = std::min(std::floor(cycles + 1e-9), beyond.cycles - 1), part = cycles - whole;
+  const bool runsBack = isEarly != (beyond.kind == Extrapolation::Kind::Mirror && std::fmod(whole, 2) == 0);
+  const double gain = beyond.kind == Extrapolation::Kind::RepeatOnward ? (whole + 1) * (last.value - first.value) : 0;
+  return interpolate(keys, first.time + period * (runsBack ? 1 - part : part)) + (isEarly ? -gain : gain);
+}
+
+void Curve::addKeyTimes(double start, double stop, std::vector<double>& times) const {
+  constexpr double kStepWidth = 1e-4;  // Seconds. Tracks are linear, so a step becomes a ramp this long.
+  constexpr size_t kMostRepeatedKeys = 1'000'000;
+  if (keys.size() < 2) return;
+  std::vector<double> own;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    own.push_back(keys[i].time);
+    if (i + 1 == keys.size() || keys[i + 1].value == keys[i].value) continue;
+    if (keys[i].segment == Segment::HoldThis) own.push_back(keys[i + 1].time - kStepWidth);
+    if (keys[i].segment == Segment::HoldNext) own.push_back(keys[i].time + kStepWidth);
+  }
+  times.insert(times.end(), own.begin(), own.end());
+
+  const double first = keys.front().time, last = keys.back().time, period = last - first;
+  own.insert(own.end(), {first + kStepWidth, last - kStepWidth});
+  if (before.repeats() || after.repeats()) times.insert(times.end(), own.end() - 2, own.end());
+  for (const auto& [beyond, reach, direction] : {std::tuple(before, first - start, -1.0), {after, stop - last, 1.0}}) {
+    if (!beyond.repeats() || !(period > 0) || !(reach > 0)) continue;
+    const auto cycles = static_cast<size_t>(std::min(
+        {std::ceil(reach / period), beyond.cycles, std::floor(kMostRepeatedKeys / static_cast<double>(own.size()))}));
+    for (size_t cycle = 1; cycle <= cycles; ++cycle) {
+      const bool isMirrored = beyond.kind == Extrapolation::Kind::Mirror && cycle % 2 == 1;
+      for (const double time : own)
+        times.push_back((isMirrored ? first + last - time : time) + direction * static_cast<double>(cycle) * period);
+    }
+  }
+}
+
 double secondsOf(const Graph& graph, double ticks) {
   const Record& header = graph.file.root["FBXHeaderExtension"];
   const bool hasNewClock =
@@ -181,7 +241,7 @@ Curve readCurve(const Graph& graph, const Record& record) {
   const std::vector<double> times = graph.array(record["KeyTime"]), values = graph.array(record["KeyValueFloat"]);
   if (times.size() != values.size()) refuseCurve(graph, "has unequal numbers of times and values");
   graph.context.reserveDecoded(times.size() * sizeof(Key), "/animations");
-  Curve curve{{}, asksToExtrapolate(record)};
+  Curve curve = curveOf({}, record);
   const double tick = secondsOf(graph, 1);
   for (size_t i = 0; i < times.size(); ++i) curve.keys.push_back({times[i] * tick, values[i]});
   checkKeys(graph, curve.keys);
@@ -205,7 +265,7 @@ Curve readCurve(const Graph& graph, const Record& record) {
 }
 
 Curve readLegacyCurve(const Graph& graph, const Record& record) {
-  return {LegacyKeyReader(graph, record).read(), asksToExtrapolate(record)};
+  return curveOf(LegacyKeyReader(graph, record).read(), record);
 }
 
 }  // namespace meshkiln::fbx

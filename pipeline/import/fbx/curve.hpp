@@ -16,12 +16,24 @@ struct Key {
   double weightIn = 1.0 / 3, weightOut = 1.0 / 3;
 };
 
+/// What a curve does before its first key, or after its last. The values are the file's letters.
+struct Extrapolation {
+  enum class Kind : char { Hold = 'C', Slope = 'K', Repeat = 'R', Mirror = 'M', RepeatOnward = 'A' };
+
+  Kind kind = Kind::Hold;
+  double cycles = HUGE_VAL;
+
+  bool repeats() const { return kind == Kind::Repeat || kind == Kind::Mirror || kind == Kind::RepeatOnward; }
+};
+
 struct Curve {
-  std::vector<Key> keys;      ///< In order of time.
-  bool extrapolates = false;  ///< The file asks for more than holding the first and last values.
+  std::vector<Key> keys;  ///< In order of time.
+  Extrapolation before, after;
 
   /// Needs a key.
   double at(double seconds) const;
+  /// Appends the times of its keys, with their repeats from `start` to `stop`, and those just around a step.
+  void addKeyTimes(double start, double stop, std::vector<double>& times) const;
 };
 
 /// From an AnimationCurve object of version 7.

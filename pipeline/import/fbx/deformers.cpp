@@ -43,7 +43,7 @@ BlendChannel addChannel(const Graph& graph, const Object& object, Surfaces& surf
   const std::vector<const Object*> shapes = object.childrenOf("Geometry", "Shape");
   std::vector<double> stops = graph.array(object["FullWeights"]), masks;
   // Blender stores a shape's vertex group where others store the stops.
-  if (graph.file.root["Creator"].text().starts_with("Blender")) std::swap(stops, masks);
+  if (graph.isFromBlender()) std::swap(stops, masks);
   stops.resize(shapes.size(), 100);
   std::multimap<float, const Object*> ordered;
   for (size_t i = 0; i < shapes.size(); ++i)
@@ -92,6 +92,14 @@ void chooseSkinMethods(const Graph& graph, const Object& skin, Surfaces& surface
 
 }  // namespace
 
+Value BlendChannel::percent(const Take* take) const {
+  // Blender writes the value as a record, and not as a property.
+  Value value(*owner, property, take);
+  if (const Record& stored = (*owner)[property]; stored && !owner->properties.contains(property))
+    value.setRest({static_cast<float>(stored.number()), 0, 0});
+  return value;
+}
+
 void BlendChannel::addWeights(float percent, std::vector<float>& weights) const {
   if (stops.empty()) return;
   // The plain mesh is one more stop, at 0. Past the ends, the last fade goes on.
@@ -116,7 +124,7 @@ std::vector<BlendChannel> addShapes(const Graph& graph, const Object& geometry, 
     channels.push_back({&geometry, shape.text(), {100}});
   }
   std::vector<float> weights;
-  for (const BlendChannel& channel : channels) channel.addWeights(channel.owner->vector(channel.property).x, weights);
+  for (const BlendChannel& channel : channels) channel.addWeights(channel.percent(nullptr).at(0).x, weights);
   for (size_t i = 0; i < weights.size(); ++i) mesh.morphs[i].restWeight = weights[i];
   return channels;
 }

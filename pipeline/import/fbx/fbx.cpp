@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/import/fbx/convert.hpp"
 #include "pipeline/import/common/upright.hpp"
+#include "pipeline/import/fbx/convert.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -40,9 +40,9 @@ void reportUnread(const Graph& graph, const std::vector<Take>& takes) {
     for (const Layer& layer : take.layers)
       for (const auto& [target, channel] : layer.channels)
         if (const std::vector<Key>& keys = channel[0].keys;
-            (target.second == "Visibility" || target.second.starts_with("Geometric")) &&
+            target.second.starts_with("Geometric") &&
             std::ranges::adjacent_find(keys, std::not_equal_to(), &Key::value) != keys.end())
-          findings.add(Code::POSE_APPROXIMATED, "/animations", "visibility and geometric transforms are not animated");
+          findings.add(Code::POSE_APPROXIMATED, "/animations", "geometric transforms are not animated");
 }
 
 class Converter {
@@ -58,7 +58,7 @@ class Converter {
     unblendStretchedRig();
     const float size = modelSize();
     for (const Take& take : takes_) {
-      Clip clip = bakeTake(take, rig_, morphed_, document_, size, graph_.context);
+      Clip clip = bakeTake(take, rig_, morphed_, shown_, document_, size, graph_.context);
       if (!clip.tracks.empty() || std::ranges::any_of(take.layers, [](const Layer& l) { return !l.channels.empty(); }))
         document_.clips.push_back(std::move(clip));
     }
@@ -68,6 +68,10 @@ class Converter {
   }
 
  private:
+  struct Showing {
+    bool atRest, isAnimated;
+  };
+
   struct SharedMesh {
     int index = kNone;
     Binding binding;
@@ -80,7 +84,7 @@ class Converter {
     SharedMesh& shared = entry->second;
     if (!isNew) return shared;
     const std::string pointer = fmt::format("/meshes/{}", document_.meshes.size());
-    Surfaces surfaces = readSurfaces(graph_, *geometry.record, slots, pointer);
+    Surfaces surfaces = readSurfaces(graph_, *geometry.record, slots, materials_, pointer);
     if (surfaces.primitives.empty()) return shared;
     Mesh mesh{geometry.name.empty() ? model.name : geometry.name};
     shared = {static_cast<int>(document_.meshes.size()), addWeights(graph_, geometry, surfaces, pointer),
@@ -90,21 +94,36 @@ class Converter {
     return shared;
   }
 
-  /// A level-of-detail group shows only its first child.
-  bool isShown(const RigModel& model) const {
-    const Object* parent = model.parent == kNone ? nullptr : rig_[model.parent].object;
-    if (parent != nullptr && parent->subtype == "LodGroup") return parent->childrenOf("Model")[0] == model.object;
-    return model.object->number("Visibility", 1) > 0 || model.object->subtype == "LimbNode" ||
-           std::ranges::any_of(
-               takes_, [&](const Take& take) { return Value(*model.object, "Visibility", &take).isAnimated(); });
+  /// A level-of-detail group shows only its first child, and Unreal's collision shapes are known by their names.
+  static bool isNeverShown(const Object& model, const Object* parent) {
+    if (parent != nullptr && parent->subtype == "LodGroup" && parent->childrenOf("Model")[0] != &model) return true;
+    if (model.subtype != "Mesh") return false;
+    return model.number("Show", 1) == 0 ||
+           std::ranges::any_of(std::array{"UCX_", "UBX_", "USP_", "UCP_"},
+                               [&](const char* prefix) { return model.name.starts_with(prefix); });
+  }
+
+  Showing showingOf(const RigModel& model) const {
+    const Object& object = *model.object;
+    if (isNeverShown(object, model.parent == kNone ? nullptr : rig_[model.parent].object)) return {false, false};
+    if (object.subtype == "LimbNode") return {true, false};
+    return {object.number("Visibility", 1) > 0, std::ranges::any_of(takes_, [&](const Take& take) {
+              return Value(object, "Visibility", &take).isAnimated();
+            })};
+  }
+
+  void show(int node, const Object& model, Showing showing) {
+    document_.nodes[node].visible = showing.atRest;
+    if (showing.isAnimated) shown_.push_back({node, &model});
   }
 
   void addModel(const RigModel& model) {
     const Object& object = *model.object;
+    const Showing showing = showingOf(model);
     const std::vector<const Object*> geometries = object.childrenOf("Geometry", "Mesh");
     if (geometries.empty() && !object["Vertices"]) {
-      document_.nodes[model.node].visible = isShown(model);
-      return;
+      addCameraOrLight(graph_, object, model.node, std::fabs(worldFromFile(graph_.settings).scale.y), document_);
+      return show(model.node, object, showing);
     }
     const SharedMesh& mesh = meshOf(object, geometries.empty() ? object : *geometries[0]);
     if (mesh.index == kNone) return;
@@ -112,16 +131,17 @@ class Converter {
     const g3::Transform modelFromMesh{object.vector("GeometricTranslation"),
                                       rotationOf(object.vector("GeometricRotation")),
                                       object.vector("GeometricScaling", {1, 1, 1})};
-    const bool isVisible = isShown(model);
+    const bool isAlwaysShown = showing.atRest && !showing.isAnimated;
     int holder = model.node;
-    if (!(modelFromMesh.matrix() == mat4f::identity()) || (!isVisible && !document_.nodes[holder].children.empty())) {
+    if (!(modelFromMesh.matrix() == mat4f::identity()) ||
+        (!isAlwaysShown && !document_.nodes[holder].children.empty())) {
       holder = static_cast<int>(document_.nodes.size());
       document_.nodes[model.node].children.push_back(holder);
       document_.nodes.push_back({object.name + " geometry", modelFromMesh});
     }
     Node& node = document_.nodes[holder];
     node.mesh = mesh.index;
-    node.visible = isVisible;
+    show(holder, object, showing);
     if (!document_.meshes[mesh.index].morphs.empty()) morphed_.push_back({holder, mesh.channels});
     if (mesh.binding.joints.empty()) return;
     graph_.context.reserveDecoded(mesh.binding.joints.size() * sizeof(mat4f), "/skins");
@@ -167,6 +187,7 @@ class Converter {
   std::unordered_map<const Object*, int> nodeOf_;
   std::map<std::pair<const Object*, std::vector<int>>, SharedMesh> meshes_;
   std::vector<MorphedNode> morphed_;
+  std::vector<ShownNode> shown_;
 };
 
 }  // namespace

@@ -53,6 +53,7 @@ class Graph {
   /// Version 6 names objects where version 7 numbers them.
   bool isLegacy() const { return file.version < 7000; }
 
+  bool isFromBlender() const { return file.root["Creator"].text().starts_with("Blender"); }
   /// The object that the record's first id names, or its second. Null if there is none.
   const Object* find(const Record& record, size_t id, size_t text) const;
 

@@ -9,29 +9,67 @@
 namespace meshkiln::fbx {
 namespace {
 
-/// The properties that a map may be connected to, by their last step, best first.
+/// The properties that a map may be connected to, best first, by their last step in lower case.
 struct MapNames {
   TextureMap ClassicSurface::*map;
-  std::array<std::string_view, 6> properties;
+  std::array<std::string_view, 10> properties;
 };
 
 constexpr MapNames kMapNames[] = {
-    {&ClassicSurface::diffuseMap, {"base_color_map", "TEX_color_map", "baseColor", "DiffuseColor", "Diffuse"}},
-    {&ClassicSurface::opacityMap, {"opacity_map", "cutout_map", "opacity", "TransparentColor", "TransparencyFactor"}},
-    {&ClassicSurface::normalMap, {"norm_map", "TEX_normal_map", "normalCamera", "NormalMap", "bump_map", "Bump"}},
-    {&ClassicSurface::emissiveMap, {"emit_color_map", "TEX_emissive_map", "emissionColor", "EmissiveColor"}},
-    {&ClassicSurface::occlusionMap, {"ao_map", "TEX_ao_map"}},
-    {&ClassicSurface::roughnessMap, {"roughness_map", "TEX_roughness_map", "specularRoughness"}},
-    {&ClassicSurface::metallicMap, {"metalness_map", "TEX_metallic_map", "metalness"}},
+    {&ClassicSurface::diffuseMap,
+     {"base_color_map", "basecolormap", "tex_color_map", "basecolor", "base_color", "base_color.shader",
+      "texmap_diffuse", "diffuse_color_map", "diffusecolor", "diffuse"}},
+    {&ClassicSurface::opacityMap,
+     {"opacity_map", "cutout_map", "geometry_opacity_map", "alphamap", "texmap_opacity", "opacity", "transparentcolor",
+      "transparencyfactor"}},
+    {&ClassicSurface::normalMap,
+     {"norm_map", "tex_normal_map", "normalcamera", "normalmap", "geometry_normal_map", "texmap_bump", "bump_map",
+      "bump"}},
+    {&ClassicSurface::emissiveMap,
+     {"emit_color_map", "emission_color_map", "emissionmap", "tex_emissive_map", "emissioncolor", "emission_color",
+      "texmap_self_illumination", "emissivecolor"}},
+    {&ClassicSurface::occlusionMap, {"ao_map", "tex_ao_map", "ambientocclusionmap"}},
+    {&ClassicSurface::roughnessMap,
+     {"roughness_map", "specular_roughness_map", "roughnessmap", "tex_roughness_map", "specularroughness",
+      "specular_roughness", "glossiness_map"}},
+    {&ClassicSurface::metallicMap,
+     {"metalness_map", "base_metalness_map", "metalnessmap", "tex_metallic_map", "texmap_metalness", "metalness"}},
 };
 
-/// Of a stack of layered textures, the first. Null if there is none.
+/// The path of one of 3ds Max's OSL bitmaps, or of a plain texture.
+std::string_view pathOf(const Object& object) {
+  for (const char* key : {"RelativeFilename", "RelativeFileName", "FileName", "Filename"})
+    if (!object[key].text().empty()) return object[key].text();
+  for (const char* key : {"3dsMax|parameters|Filename", "3dsMax|ai_image Parameters/Connections|filename"})
+    if (!object.text(key).empty()) return object.text(key);
+  return {};
+}
+
+/// Layers, colour corrections and output selectors wrap the texture that has the file. Null if none has.
+const Object* bitmapIn(const Object& texture, int depth = 0) {
+  constexpr int kDeepest = 6, kMostTried = 4;
+  if (!pathOf(texture).empty() || !texture.childrenOf("Video").empty()) return &texture;
+  int tried = 0;
+  for (const Link& link : texture.children)
+    if (link.object->type().ends_with("Texture") && depth < kDeepest && tried++ < kMostTried)
+      if (const Object* bitmap = bitmapIn(*link.object, depth + 1)) return bitmap;
+  return nullptr;
+}
+
+/// Stingray and 3ds Max keep a map connected while it is switched off.
+bool isSwitchedOff(const Object& material, std::string_view property) {
+  constexpr std::string_view kStingray = "Maya|TEX_";
+  if (property.starts_with(kStingray))
+    return material.number("Maya|use_" + std::string(property.substr(kStingray.size())), 1) == 0;
+  return material.number(std::string(property) + "_on", 1) == 0;
+}
+
+/// Null if there is none.
 const Object* textureOn(const Object& material, std::string_view property) {
   for (const Link& link : material.children) {
-    if (property.empty() || link.property.substr(link.property.rfind('|') + 1) != property) continue;
-    if (link.object->type() != "Texture" && link.object->type() != "LayeredTexture") continue;
-    const std::vector<const Object*> layers = link.object->childrenOf("Texture");
-    return layers.empty() ? link.object : layers[0];
+    if (property.empty() || lowerCase(link.property.substr(link.property.rfind('|') + 1)) != property) continue;
+    if (!link.object->type().ends_with("Texture") || isSwitchedOff(material, link.property)) continue;
+    if (const Object* bitmap = bitmapIn(*link.object)) return bitmap;
   }
   return nullptr;
 }
@@ -45,30 +83,38 @@ float opacityOf(const Object& material) {
   return clear < 1 ? 1 - clear : 1;
 }
 
+/// Arnold's and Maya's standard surfaces, Stingray, and 3ds Max's Physical, OpenPBR, PBR and glTF materials.
 void applyPhysicalProperties(const Object& material, ClassicSurface& surface) {
-  const auto find = [&](std::initializer_list<std::string_view> names) -> std::optional<vec3f> {
-    for (const std::string_view name : names)
-      if (material.property(name) != nullptr) return material.vector(name);
+  const auto find = [&](std::initializer_list<const char*> names) -> std::optional<vec3f> {
+    for (const std::string group : {"Maya|", "3dsMax|Parameters|", "3dsMax|main|"})
+      for (const char* name : names)
+        if (const Record* property = material.property(group + name); property != nullptr && !property->numbers.empty())
+          return material.vector(group + name);
     return std::nullopt;
   };
-  if (const auto color =
-          find({"Maya|baseColor", "Maya|base_color", "3dsMax|Parameters|base_color", "3dsMax|main|basecolor"}))
-    surface.diffuse = *color * static_cast<float>(material.number("Maya|base", 1));
-  if (const auto metal =
-          find({"Maya|metalness", "Maya|metallic", "3dsMax|Parameters|metalness", "3dsMax|main|metalness"}))
-    surface.metallic = metal->x;
-  if (const auto rough =
-          find({"Maya|specularRoughness", "Maya|roughness", "3dsMax|Parameters|roughness", "3dsMax|main|roughness"}))
-    surface.roughness = material.number("3dsMax|Parameters|roughness_inv") != 0 ? 1 - rough->x : rough->x;
+  const auto factor = [&](std::initializer_list<const char*> names, float fallback) {
+    return find(names).value_or(vec3f{fallback, 0, 0}).x;
+  };
+  const std::optional<vec3f> color = find({"baseColor", "base_color", "basecolor"});
+  if (!color) return;
+  surface.diffuse = *color * factor({"base", "base_weight", "baseWeight"}, 1);
+  surface.metallic = factor({"metalness", "metallic", "base_metalness", "baseMetalness"}, 0);
+  surface.mapHoldsGloss = factor({"roughness_inv"}, 0) != 0 || factor({"useGlossiness"}, 0) == 1;
+  if (const auto rough = find({"specularRoughness", "specular_roughness", "roughness", "glossiness"}))
+    surface.roughness = surface.mapHoldsGloss ? 1 - rough->x : rough->x;
+  if (const auto glow = find({"emissionColor", "emission_color", "emit_color", "emissive"}))
+    surface.emissive = *glow * std::min(factor({"emission", "emission_weight", "emissive_intensity"}, 1), 1e6f);
+  if (const auto opacity = find({"opacity"})) surface.opacity = dot(*opacity, {1, 1, 1}) / 3;
 }
 
-std::string_view secondUvSetOf(const Record& geometry) {
-  int sets = 0;
-  for (const Record& layer : geometry.children)
-    if (layer.name == "LayerElementUV" && ++sets == 2 &&
-        layer["Name"].text() != geometry["LayerElementUV"]["Name"].text())
-      return layer["Name"].text();
-  return {};
+/// What a map's light is multiplied by, whichever kind of material this is.
+float emissiveFactorOf(const Object& material) {
+  for (const char* name :
+       {"Maya|emission", "Maya|emissive_intensity", "3dsMax|Parameters|emission", "3dsMax|Parameters|emission_weight"})
+    if (material.property(name) != nullptr) return static_cast<float>(material.number(name));
+  return material.property("3dsMax|main|baseColor") != nullptr
+             ? 1
+             : static_cast<float>(material.number("EmissiveFactor", 1));
 }
 
 SharedBytes contentOf(const Object& video, bool isBinary) {
@@ -80,10 +126,21 @@ SharedBytes contentOf(const Object& video, bool isBinary) {
   return share(std::move(bytes));
 }
 
-std::string_view pathOf(const Object& object) {
-  for (const char* key : {"RelativeFilename", "RelativeFileName", "FileName", "Filename"})
-    if (!object[key].text().empty()) return object[key].text();
-  return {};
+/// Turns each map's uv layer into one of two sets. Layers 0 and 1 keep their places, and others take one that is free.
+std::array<size_t, 2> chooseUvLayers(ClassicSurface& surface) {
+  std::array<std::optional<size_t>, 2> layers;
+  for (const MapNames& names : kMapNames)
+    if (const TextureMap& map = surface.*names.map; map.image != kNone && map.sampling.uvSet < 2)
+      layers[map.sampling.uvSet] = map.sampling.uvSet;
+  for (const MapNames& names : kMapNames) {
+    uint8_t& set = (surface.*names.map).sampling.uvSet;
+    if (set < 2) continue;
+    auto* place = std::ranges::find(layers, std::optional<size_t>(set));
+    if (place == layers.end()) place = std::ranges::find(layers, std::optional<size_t>());
+    if (place != layers.end()) *place = set;
+    set = place == layers.end() ? 0 : static_cast<uint8_t>(place - layers.begin());
+  }
+  return {layers[0].value_or(0), layers[1].value_or(1)};
 }
 
 }  // namespace
@@ -92,25 +149,29 @@ std::vector<int> MaterialTable::slotsOf(const Object& model, const Record& geome
   std::vector<const Object*> objects = model.childrenOf("Material");
   const std::vector<const Object*> textures = model.childrenOf("Texture");  // Version 6 puts them on the model.
   if (objects.empty()) objects.push_back(nullptr);
-  const std::string_view secondUvSet = secondUvSetOf(geometry);
+  uvNames_.clear();
+  for (const Record& layer : geometry.children)
+    if (layer.name == "LayerElementUV" && uvNames_.size() < UINT8_MAX) uvNames_.push_back(layer["Name"].text());
+  if (uvNames_.size() == 1) uvNames_.clear();
   std::vector<int> slots;
   for (const Object* object : objects) {
     const Object* texture = slots.size() < textures.size() ? textures[slots.size()] : nullptr;
-    const auto [entry, isNew] = indices_.try_emplace({object, texture}, materials.size());
+    const auto [entry, isNew] = indices_.try_emplace({object, texture, uvNames_}, materials.size());
     slots.push_back(entry->second);
     if (!isNew) continue;
     ClassicMaterial material;
-    if (object != nullptr) material = {object->name, convert(*object, secondUvSet)};
+    if (object != nullptr) material = {object->name, convert(*object)};
     ClassicSurface& surface = material.surface;
-    if (surface.diffuseMap.image == kNone) surface.diffuseMap = mapOf(texture, secondUvSet);
+    if (surface.diffuseMap.image == kNone) surface.diffuseMap = mapOf(texture);
     if (surface.diffuseMap.image != kNone || (object == nullptr && geometry["LayerElementColor"]))
       surface.diffuse = {1, 1, 1};
+    uvLayers.push_back(chooseUvLayers(surface));
     materials.push_back(std::move(material));
   }
   return slots;
 }
 
-ClassicSurface MaterialTable::convert(const Object& material, std::string_view secondUvSet) {
+ClassicSurface MaterialTable::convert(const Object& material) {
   const auto scaled = [&](const std::string& name, vec3f fallback) {
     return material.vector(name + "Color", material.vector(name, fallback)) *
            float(material.number(name + "Factor", 1));
@@ -124,24 +185,37 @@ ClassicSurface MaterialTable::convert(const Object& material, std::string_view s
     // Blender writes a shininess of (10 (1 - roughness))^2, and its roughness and metallic maps under Phong's names.
     surface.roughness = 1 - std::sqrt(std::max(surface.shininess, 0.0f)) / 10;
     surface.metallic = static_cast<float>(material.number("ReflectionFactor"));
-    surface.roughnessMap = mapOf(textureOn(material, "ShininessExponent"), secondUvSet);
-    surface.metallicMap = mapOf(textureOn(material, "ReflectionFactor"), secondUvSet);
+    surface.roughnessMap = mapOf(textureOn(material, "shininessexponent"));
+    surface.metallicMap = mapOf(textureOn(material, "reflectionfactor"));
   }
   for (const auto& [map, properties] : kMapNames)
     for (const std::string_view property : properties)
-      if ((surface.*map).image == kNone) surface.*map = mapOf(textureOn(material, property), secondUvSet);
+      if ((surface.*map).image == kNone) surface.*map = mapOf(textureOn(material, property));
   if (surface.opacityMap.image != kNone) surface.opacity = 1;
+  if (surface.emissiveMap.image != kNone) {
+    surface.emissive = vec3f{1, 1, 1} * std::clamp(emissiveFactorOf(material), 0.0f, 1e6f);
+    if (!(surface.emissive.x > 0)) surface.emissiveMap = {};
+  }
   return surface;
 }
 
-TextureMap MaterialTable::mapOf(const Object* texture, std::string_view secondUvSet) {
+TextureMap MaterialTable::mapOf(const Object* texture) {
   if (texture == nullptr) return {};
   TextureMap map{imageOf(*texture)};
   if (texture->number("WrapModeU") == 1) map.sampling.wrapU = g3::Wrap::Clamp;
   if (texture->number("WrapModeV") == 1) map.sampling.wrapV = g3::Wrap::Clamp;
-  map.sampling.uvSet = !secondUvSet.empty() && texture->text("UVSet") == secondUvSet ? 1 : 0;
-  const vec3f scale = texture->vector("Scaling", {1, 1, 1}), offset = texture->vector("Translation");
-  setUvTransform(map.sampling, {scale.x, scale.y}, texture->vector("Rotation").z * g3::kPi / 180, {offset.x, offset.y});
+  if (const auto layer = std::ranges::find(uvNames_, texture->text("UVSet")); layer != uvNames_.end())
+    map.sampling.uvSet = static_cast<uint8_t>(layer - uvNames_.begin());
+  // The map is scaled about one pivot and turned about another.
+  const vec3f scale = texture->vector("Scaling", {1, 1, 1}), degrees = {0, 0, texture->vector("Rotation").z};
+  const vec3f scalePivot = texture->vector("TextureScalingPivot"), turnPivot = texture->vector("TextureRotationPivot");
+  const vec3f offset = texture->vector("Translation") + turnPivot +
+                       rotate(rotationOf(degrees), scalePivot - scale * scalePivot - turnPivot);
+  setUvTransform(map.sampling, {scale.x, scale.y}, degrees.z * g3::kPi / 180, {offset.x, offset.y});
+  if (float* rows = map.sampling.uvTransform; texture->number("UVSwap") != 0) {
+    const float swapped[] = {-rows[3], -rows[4], 1 - rows[5], -rows[0], -rows[1], 1 - rows[2]};
+    std::ranges::copy(swapped, rows);
+  }
   return map;
 }
 
@@ -149,7 +223,7 @@ int MaterialTable::imageOf(const Object& texture) {
   const std::vector<const Object*> videos = texture.childrenOf("Video");
   const std::string_view own = pathOf(texture), path = own.empty() && !videos.empty() ? pathOf(*videos[0]) : own;
   if (path.empty()) return kNone;
-  const auto [entry, isNew] = imageIndices_.try_emplace(toUtf8(path), images.size());
+  const auto [entry, isNew] = imageIndices_.try_emplace(std::string(path), images.size());
   if (!isNew) return entry->second;
   // Of several videos with one path, only one embeds the file.
   for (const Object& video : graph_.objects) {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "pipeline/import/fbx/convert.hpp"
 #include "pipeline/import/common/polygon.hpp"
+#include "pipeline/import/fbx/convert.hpp"
 
 namespace meshkiln::fbx {
 namespace {
@@ -46,6 +46,13 @@ class Attribute {
     return {part(0), part(1), part(2), part(3)};
   }
 
+  /// Whether no value has anything but its last component.
+  bool isBlack() const {
+    for (size_t i = 0; i < values_.size(); ++i)
+      if (i % width_ + 1 < width_ && values_[i] != 0) return false;
+    return true;
+  }
+
   size_t misses = 0;
 
  private:
@@ -56,9 +63,11 @@ class Attribute {
 
 class SurfaceReader {
  public:
-  SurfaceReader(const Graph& graph, const Record& geometry, std::span<const int> slots, const std::string& pointer)
+  SurfaceReader(const Graph& graph, const Record& geometry, std::span<const int> slots, const MaterialTable& materials,
+                const std::string& pointer)
       : graph_(graph),
         slots_(slots),
+        table_(materials),
         pointer_(pointer),
         points_(graph.array(geometry["Vertices"])),
         corners_(graph.array(geometry["PolygonVertexIndex"])),
@@ -66,9 +75,10 @@ class SurfaceReader {
         colors_(graph, geometry["LayerElementColor"], "Colors", "ColorIndex", 4),
         materials_(graph, geometry["LayerElementMaterial"], "Materials", "", 1),
         newestOfPoint_(points_.size() / 3, kNone) {
-    size_t sets = 0;
     for (const Record& layer : geometry.children)
-      if (layer.name == "LayerElementUV" && sets < 2) uvs_[sets++] = Attribute(graph, layer, "UV", "UVIndex", 2);
+      if (layer.name == "LayerElementUV") uvs_.emplace_back(graph, layer, "UV", "UVIndex", 2);
+    uvs_.resize(std::max<size_t>(uvs_.size(), 2));
+    if (colors_.isBlack()) colors_ = {};  // Tools leave such a layer behind, and engines do not show it.
     graph.context.reserveDecoded(corners_.size() * sizeof(Vertex), pointer);
   }
 
@@ -82,7 +92,9 @@ class SurfaceReader {
       ++polygon;
     }
     for (Primitive& primitive : surfaces_.primitives) repairNormals(primitive);
-    if (const size_t misses = normals_.misses + colors_.misses + uvs_[0].misses + uvs_[1].misses; misses > 0)
+    size_t misses = normals_.misses + colors_.misses;
+    for (const Attribute& layer : uvs_) misses += layer.misses;
+    if (misses > 0)
       graph_.context.findings.add(Code::DATA_SKIPPED, pointer_, "a corner's normal, colour or uv is out of range",
                                   misses);
     return std::move(surfaces_);
@@ -123,9 +135,10 @@ class SurfaceReader {
   uint32_t vertexAt(const Corner& corner, size_t part) {
     Primitive& primitive = surfaces_.primitives[part];
     int& newest = newestOfPoint_[corner.point];
+    const std::array<size_t, 2>& layers = table_.uvLayers[primitive.material];
     const Vertex vertex{normals_.at(corner),
                         colors_.at(corner, {1, 1, 1, 1}),
-                        {uvs_[0].at(corner), uvs_[1].at(corner)},
+                        {uvs_[layers[0]].at(corner), uvs_[layers[1]].at(corner)},
                         part,
                         static_cast<uint32_t>(primitive.positions.size()),
                         newest};
@@ -142,7 +155,7 @@ class SurfaceReader {
     primitive.positions.push_back({float(point[0]), float(point[1]), float(point[2])});
     if (normals_) primitive.normals.push_back({vertex.normal.x, vertex.normal.y, vertex.normal.z});
     for (size_t set = 0; set < 2; ++set)
-      if (uvs_[set]) primitive.uvs[set].push_back({vertex.uvs[set].x, 1 - vertex.uvs[set].y});
+      if (uvs_[layers[set]]) primitive.uvs[set].push_back({vertex.uvs[set].x, 1 - vertex.uvs[set].y});
     if (colors_) {
       const vec3f color = linearFromSrgb({vertex.color.x, vertex.color.y, vertex.color.z});
       primitive.colors.push_back({color.x, color.y, color.z, vertex.color.w});
@@ -152,9 +165,11 @@ class SurfaceReader {
 
   const Graph& graph_;
   std::span<const int> slots_;
+  const MaterialTable& table_;
   const std::string& pointer_;
   std::vector<double> points_, corners_;
-  Attribute normals_, colors_, materials_, uvs_[2];
+  Attribute normals_, colors_, materials_;
+  std::vector<Attribute> uvs_;
   std::vector<int> newestOfPoint_;
   std::vector<Vertex> vertices_;
   std::vector<uint32_t> ring_;
@@ -165,8 +180,8 @@ class SurfaceReader {
 }  // namespace
 
 Surfaces readSurfaces(const Graph& graph, const Record& geometry, std::span<const int> materialSlots,
-                      const std::string& pointer) {
-  return SurfaceReader(graph, geometry, materialSlots, pointer).read();
+                      const MaterialTable& materials, const std::string& pointer) {
+  return SurfaceReader(graph, geometry, materialSlots, materials, pointer).read();
 }
 
 }  // namespace meshkiln::fbx

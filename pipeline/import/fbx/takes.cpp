@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <numbers>
+#include <tuple>
 
 #include "pipeline/import/common/repair.hpp"
 
 namespace meshkiln::fbx {
 namespace {
-
-/// In seconds. Tracks are linear, so a step becomes a ramp this long.
-constexpr double kStepWidth = 1e-4;
 
 /// Of "d|Y" or "Y". A property with one number has it first.
 size_t componentOf(std::string_view name) {
@@ -100,10 +98,6 @@ void settleSpan(Take& take, ImportContext& context) {
         if (curve.keys.size() < 2) continue;
         first = std::min(first, curve.keys.front().time);
         last = std::max(last, curve.keys.back().time);
-        if (curve.extrapolates && hasSpan &&
-            (take.start < curve.keys.front().time || take.stop > curve.keys.back().time))
-          context.findings.add(Code::POSE_APPROXIMATED, "/animations",
-                               "curves hold their end values, and do not cycle or extrapolate");
       }
     }
   }
@@ -148,7 +142,7 @@ quatf rotationOf(vec3f degrees, RotationOrder order) {
 }
 
 Value::Value(const Object& object, std::string_view property, const Take* take, vec3f fallback)
-    : rest_(object.vector(property, fallback)), isScale_(property == "Lcl Scaling") {
+    : take_(take), rest_(object.vector(property, fallback)), isScale_(property == "Lcl Scaling") {
   if (take == nullptr) return;
   for (const Layer& layer : take->layers)
     if (const auto found = layer.channels.find({&object, property}); found != layer.channels.end())
@@ -195,18 +189,9 @@ quatf Value::rotationAt(double seconds, RotationOrder order) const {
 }
 
 void Value::addKeyTimes(std::vector<double>& times) const {
-  const auto add = [&](const Curve& curve) {
-    for (size_t i = 0; curve.keys.size() > 1 && i < curve.keys.size(); ++i) {
-      const Key& key = curve.keys[i];
-      times.push_back(key.time);
-      if (i + 1 == curve.keys.size() || curve.keys[i + 1].value == key.value) continue;
-      if (key.segment == Segment::HoldThis) times.push_back(curve.keys[i + 1].time - kStepWidth);
-      if (key.segment == Segment::HoldNext) times.push_back(key.time + kStepWidth);
-    }
-  };
   for (const Part& part : parts_) {
-    for (const Curve& curve : *part.channel) add(curve);
-    add(part.layer->weight);
+    for (const Curve& curve : *part.channel) curve.addKeyTimes(take_->start, take_->stop, times);
+    part.layer->weight.addKeyTimes(take_->start, take_->stop, times);
   }
 }
 

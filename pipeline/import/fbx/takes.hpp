@@ -41,6 +41,7 @@ class Value {
   vec3f at(double seconds) const;
   quatf rotationAt(double seconds, RotationOrder order) const;
 
+  void setRest(vec3f rest) { rest_ = rest; }
   bool isAnimated() const { return !parts_.empty(); }
   bool isZero() const { return !isAnimated() && rest_ == vec3f{}; }
 
@@ -57,6 +58,7 @@ class Value {
   vec3f sample(const Part& part, double seconds) const;
   vec3f combine(const Part& part, vec3f below, double seconds) const;
 
+  const Take* take_;
   vec3f rest_;
   bool isScale_;
   std::vector<Part> parts_;

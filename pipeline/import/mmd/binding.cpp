@@ -46,10 +46,10 @@ Binding::Binding(const Model& model, const Motion& motion, ImportContext& contex
   morphKeys_ = bindTracks(model.morphs, motion.morphs, kTrackNameBytes, unbound);
   switchKeys_ = bindTracks(model.bones, motion.ikSwitches, kIkNameBytes, harmless);
   const auto noneOf = [](const auto& bound) { return std::ranges::count(bound, nullptr) == std::ssize(bound); };
-  if (noneOf(boneKeys_) && noneOf(morphKeys_) && motion.camera.empty())
+  if (noneOf(boneKeys_) && noneOf(morphKeys_) && motion.camera.empty() && motion.light.empty())
     context.refuse(Code::MOTION_UNUSABLE, "",
                    fmt::format("the motion \"{}\" has keys for none of the model's bones or morphs", motion.name));
-  if (unbound.empty()) return;
+  if (unbound.empty() || model.format == "vmd") return;  // Only the humanoid is retargeted.
   const size_t named = std::min<size_t>(unbound.size(), 5);
   context.findings.add(
       Code::MOTION_TRACK_UNBOUND, "",

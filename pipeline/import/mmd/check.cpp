@@ -52,7 +52,7 @@ class IndexChecker {
   /// Editors leave -1 where they deleted what an entry named.
   void checkMorph(const Morph& morph, size_t index) {
     for (const MorphEntry& entry : morph.entries) {
-      if (morph.kind == MorphKind::Vertex)
+      if (shapesMesh(morph.kind))
         require(entry.target, model_.vertices.size(), "vertex", "morphs", index);
       else if (entry.target != kNone && morph.kind == MorphKind::Bone)
         require(entry.target, model_.bones.size(), "bone", "morphs", index);

@@ -4,45 +4,16 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <set>
 
+#include "pipeline/document/keys.hpp"
+#include "pipeline/document/material_table.hpp"
 #include "pipeline/import/mmd/binding.hpp"
 
 namespace meshkiln::mmd {
 namespace {
 
 using Numbers = std::vector<float>;
-
-Numbers numbersOf(vec3f v) { return {v.x, v.y, v.z}; }
-Numbers numbersOf(quatf q) { return {q.x, q.y, q.z, q.w}; }
-
-/// Takes a value for every frame, and keeps only the ends of each run of equal ones.
-class TrackRecorder {
- public:
-  TrackRecorder(int node, TrackTarget target) : track_{node, target} {}
-
-  void add(uint32_t frame, const Numbers& value) {
-    const float seconds = static_cast<float>(frame) / kFramesPerSecond;
-    repeats_ = value == last_ ? repeats_ + 1 : 0;
-    if (repeats_ > 1) {
-      track_.times.back() = seconds;
-      return;
-    }
-    track_.times.push_back(seconds);
-    track_.values.insert(track_.values.end(), value.begin(), value.end());
-    last_ = value;
-  }
-
-  /// Leaves out a track that never departs from `rest`.
-  void finish(const Numbers& rest, Clip& clip) {
-    const bool constant = track_.times.size() == (repeats_ > 0 ? 2 : 1);
-    if (!constant || last_ != rest) clip.tracks.push_back(std::move(track_));
-  }
-
- private:
-  Track track_;
-  Numbers last_;
-  size_t repeats_ = 0;
-};
 
 struct SolvedFrame {
   Numbers weights;
@@ -55,7 +26,8 @@ std::vector<SolvedFrame> solveFrames(const Stage& stage, const Motion& motion, I
   const Solver solver(model);
   const uint64_t frames = uint64_t{motion.lastFrame} + 1;
   uint64_t work = solver.mostTurns() * stage.boneLevels;
-  for (const Morph& morph : model.morphs) work += morph.kind == MorphKind::Vertex ? 0 : morph.entries.size();
+  for (const Morph& morph : model.morphs)
+    work += shapesMesh(morph.kind) ? 0 : morph.entries.size() + morph.changes.size() * model.materials.size();
   context.reserveDecoded(
       frames * (256 + 2 * (model.bones.size() * sizeof(BonePose) + model.morphs.size() * sizeof(float))),
       "/animations");
@@ -72,70 +44,94 @@ std::vector<SolvedFrame> solveFrames(const Stage& stage, const Motion& motion, I
 void addBoneTracks(const Stage& stage, const std::vector<SolvedFrame>& frames, const Document& document, Clip& clip) {
   for (int bone = 0; bone < stage.meshNode; ++bone) {
     const vec3f rest = document.nodes[bone].transform.translation;
-    TrackRecorder moves(bone, TrackTarget::Translation), turns(bone, TrackTarget::Rotation);
+    KeyRecorder moves(Track{bone, TrackTarget::Translation}), turns(Track{bone, TrackTarget::Rotation});
     for (uint32_t frame = 0; frame < frames.size(); ++frame) {
-      moves.add(frame, numbersOf(rest + frames[frame].bones[bone].translation * stage.metresPerUnit));
-      turns.add(frame, numbersOf(normalize(frames[frame].bones[bone].rotation)));
+      moves.add(secondsAt(frame), numbersOf(rest + frames[frame].bones[bone].translation * stage.metresPerUnit));
+      turns.add(secondsAt(frame), numbersOf(normalize(frames[frame].bones[bone].rotation)));
     }
-    moves.finish(numbersOf(rest), clip);
-    turns.finish(numbersOf(quatf::identity()), clip);
+    moves.finish(numbersOf(rest), clip.tracks);
+    turns.finish(numbersOf(quatf::identity()), clip.tracks);
   }
 }
 
 void addMorphTrack(const Stage& stage, const std::vector<SolvedFrame>& frames, Clip& clip, ImportContext& context) {
   const std::vector<Morph>& morphs = stage.model.morphs;
-  TrackRecorder recorder(stage.meshNode, TrackTarget::MorphWeights);
+  KeyRecorder recorder(Track{stage.meshNode, TrackTarget::MorphWeights});
   Numbers shown;
   for (uint32_t frame = 0; frame < frames.size(); ++frame) {
     shown.clear();
     for (size_t i = 0; i < morphs.size(); ++i)
-      if (morphs[i].kind == MorphKind::Vertex) shown.push_back(frames[frame].weights[i]);
-    recorder.add(frame, shown);
+      if (shapesMesh(morphs[i].kind)) shown.push_back(frames[frame].weights[i]);
+    recorder.add(secondsAt(frame), shown);
   }
-  if (!shown.empty()) recorder.finish(Numbers(shown.size()), clip);
+  if (!shown.empty()) recorder.finish(Numbers(shown.size()), clip.tracks);
+
   for (size_t i = 0; i < morphs.size(); ++i)
     if (morphs[i].kind == MorphKind::Unsupported &&
         std::ranges::any_of(frames, [i](const SolvedFrame& frame) { return frame.weights[i] != 0; }))
       context.findings.add(
           Code::FEATURE_DROPPED, fmt::format("/morphs/{}", i),
-          fmt::format("\"{}\" is a uv, material or impulse morph, and the motion's keys for it are left out",
+          fmt::format("\"{}\" moves a further uv set or pushes a body, and the motion's keys for it are left out",
                       morphs[i].name));
 }
 
-/// The camera looks along its +Z until the document is mirrored.
-g3::Transform placeOf(const CameraKey& key, float metresPerUnit) {
-  const quatf turn =
-      turnAbout({0, 1, 0}, -key.angles.y) * turnAbout({1, 0, 0}, -key.angles.x) * turnAbout({0, 0, 1}, -key.angles.z);
-  return {(key.target + rotate(turn, {0, 0, key.distance})) * metresPerUnit, turn};
+/// All products first, then all sums.
+Material morphedMaterial(const Model& model, int index, const Numbers& weights) {
+  Material material = model.materials[index];
+  for (const bool adds : {false, true}) {
+    for (size_t i = 0; i < weights.size(); ++i) {
+      for (const MaterialChange& change : model.morphs[i].changes) {
+        if (weights[i] == 0 || change.adds != adds || (change.material != kNone && change.material != index)) continue;
+        const auto apply = [&](float& value, float by) {
+          value = adds ? value + by * weights[i] : value * std::lerp(1.0f, by, weights[i]);
+        };
+        for (const auto channel : {&colorf::r, &colorf::g, &colorf::b, &colorf::a}) {
+          apply(material.diffuse.*channel, change.diffuse.*channel);
+          apply(material.edgeColor.*channel, change.edgeColor.*channel);
+        }
+        for (const auto channel : {&vec3f::x, &vec3f::y, &vec3f::z})
+          apply(material.ambient.*channel, change.ambient.*channel);
+        apply(material.edgeWidth, change.edgeWidth);
+      }
+    }
+  }
+  return material;
 }
 
-float fovOf(const CameraKey& key) { return key.fovDegrees * g3::kPi / 180; }
+void addMaterialTracks(const Model& model, const std::vector<SolvedFrame>& frames, Document& document, Clip& clip) {
+  std::set<int> changed;
+  for (size_t i = 0; i < model.morphs.size(); ++i) {
+    if (model.morphs[i].changes.empty() ||
+        std::ranges::all_of(frames, [i](const SolvedFrame& frame) { return frame.weights[i] == 0; }))
+      continue;
+    for (const MaterialChange& change : model.morphs[i].changes)
+      for (int index = 0; index < std::ssize(model.materials); ++index)
+        if (change.material == kNone || change.material == index) changed.insert(index);
+  }
+  for (const int index : changed) {
+    g3::Appearance& rest = document.materials[index].surface;
+    std::vector<g3::Appearance> looks;
+    for (const SolvedFrame& frame : frames) looks.push_back(appearanceOf(morphedMaterial(model, index, frame.weights)));
+    if (std::ranges::count(looks, g3::AlphaMode::Blend, &g3::Appearance::alphaMode) > 0)
+      rest.alphaMode = g3::AlphaMode::Blend;
+    for (const g3::Parameter parameter :
+         {g3::Parameter::baseColor, g3::Parameter::outlineColor, g3::Parameter::outlineWidth}) {
+      KeyRecorder recorder(PropertyTrack{index, g3::Property::MaterialParameter, static_cast<uint8_t>(parameter)});
+      const auto numbersIn = [&](const g3::Appearance& look) {
+        const ParameterValue value = valueOf(look, parameter);
+        return Numbers(value.begin(), value.begin() + componentsOf(parameter));
+      };
+      for (uint32_t frame = 0; frame < looks.size(); ++frame) recorder.add(secondsAt(frame), numbersIn(looks[frame]));
+      recorder.finish(numbersIn(rest), clip.properties);
+    }
+  }
+}
 
-void addCameraTracks(const Stage& stage, const std::vector<CameraKey>& keys, Document& document, Clip& clip) {
-  if (document.cameras.empty()) {
-    document.cameras.push_back({"Camera", {.fovY = fovOf(keys[0]), .zNear = 0.5f * stage.metresPerUnit}});
-    document.scenes[0].roots.push_back(static_cast<int>(document.nodes.size()));
-    document.nodes.push_back({.name = "Camera", .transform = placeOf(keys[0], stage.metresPerUnit), .camera = 0});
-  }
-  const int node = stage.meshNode + 1;
-  TrackRecorder moves(node, TrackTarget::Translation), turns(node, TrackTarget::Rotation),
-      zooms(node, TrackTarget::FieldOfView);
-  const auto record = [&](uint32_t frame, const CameraKey& key) {
-    const g3::Transform place = placeOf(key, stage.metresPerUnit);
-    moves.add(frame, numbersOf(place.translation));
-    turns.add(frame, numbersOf(place.rotation));
-    zooms.add(frame, {fovOf(key)});
-  };
-  auto next = keys.begin();
-  for (uint32_t frame = 0; frame <= keys.back().frame; ++frame) {
-    if (next->frame < frame) ++next;
-    const bool isCut = next->frame == frame && next != keys.begin() && next[-1].frame + 1 == frame;
-    if (isCut) record(frame, next[-1]);  // The old shot holds until the very moment of the new one.
-    record(frame, cameraAt(keys, frame));
-  }
-  moves.finish(numbersOf(document.nodes[node].transform.translation), clip);
-  turns.finish(numbersOf(document.nodes[node].transform.rotation), clip);
-  zooms.finish({document.cameras[0].lens.fovY}, clip);
+void addVisibilityTrack(const Stage& stage, const std::vector<ValueKey>& keys, Clip& clip) {
+  KeyRecorder recorder(PropertyTrack{stage.meshNode, g3::Property::NodeVisible, 0, Interpolation::Step});
+  if (!keys.empty() && keys[0].frame > 0) recorder.add(0, numbersOf(1.0f));
+  for (const ValueKey& key : keys) recorder.add(secondsAt(key.frame), numbersOf(key.value));
+  recorder.finish(numbersOf(1.0f), clip.properties);
 }
 
 /// Camera work and lip-sync come as files of their own, to be played together with a dance.
@@ -157,6 +153,8 @@ std::vector<Motion> readMotions(ImportContext& context) {
     Motion& joined = motions.back();
     if (!motion.bones.empty()) joined.name = motion.name;
     if (!motion.camera.empty()) joined.camera = std::move(motion.camera);
+    if (!motion.light.empty()) joined.light = std::move(motion.light);
+    if (!motion.bones.empty()) joined.visibility = std::move(motion.visibility);
     joined.lastFrame = std::max(joined.lastFrame, motion.lastFrame);
     joined.bones.merge(motion.bones);
     joined.ikSwitches.merge(motion.ikSwitches);
@@ -170,20 +168,14 @@ std::vector<Motion> readMotions(ImportContext& context) {
 void addClips(const Stage& stage, Document& document, ImportContext& context) {
   for (const Motion& motion : readMotions(context)) {
     const std::vector<SolvedFrame> frames = solveFrames(stage, motion, context);
-    Clip clip{motion.name, static_cast<float>(motion.lastFrame) / kFramesPerSecond};
+    Clip clip{motion.name, secondsAt(motion.lastFrame)};
     addBoneTracks(stage, frames, document, clip);
     addMorphTrack(stage, frames, clip, context);
-    if (!motion.camera.empty()) addCameraTracks(stage, motion.camera, document, clip);
-    if (std::ranges::any_of(motion.camera, &CameraKey::orthographic))
-      context.findings.add(Code::FEATURE_DROPPED, "/cameras/0",
-                           "the motion turns the camera's perspective off, and it stays on");
+    addMaterialTracks(stage.model, frames, document, clip);
+    addVisibilityTrack(stage, motion.visibility, clip);
+    addCameraAndLight(motion, stage.metresPerUnit, document, clip);
     document.clips.push_back(std::move(clip));
   }
-  if (!document.clips.empty() && stage.model.simulatedBodies > 0)
-    context.findings.add(
-        Code::FEATURE_DROPPED, "/physics",
-        fmt::format("physics is not simulated, so {} bodies, such as hair and clothes, follow their bones",
-                    stage.model.simulatedBodies));
 }
 
 }  // namespace meshkiln::mmd

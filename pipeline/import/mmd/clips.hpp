@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/import/mmd/model.hpp"
+#include "pipeline/import/mmd/motion.hpp"
 
 namespace meshkiln::mmd {
 
@@ -14,5 +15,10 @@ struct Stage {
 
 /// Adds a clip for each .vmd among the context's motions, and a camera if one has keys for it. Axes are MMD's.
 void addClips(const Stage& stage, Document& document, ImportContext& context);
+
+/// Adds tracks for the motion's camera and light keys, and a camera and a light if the document lacks them.
+void addCameraAndLight(const Motion& motion, float metresPerUnit, Document& document, Clip& clip);
+
+inline float secondsAt(uint32_t frame) { return static_cast<float>(frame) / kFramesPerSecond; }
 
 }  // namespace meshkiln::mmd

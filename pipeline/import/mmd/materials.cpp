@@ -32,15 +32,18 @@ std::optional<uint32_t> sharedShadeOf(const std::string& path) {
 }
 
 Image rampTo(uint32_t shade) {
-  Image ramp{fmt::format("toon #{:06x}", shade), 1, 32};
+  Image ramp{{1, 32}, fmt::format("toon #{:06x}", shade)};
   for (int y = 0; y < ramp.height; ++y) {
     const uint32_t rgb = y < ramp.height / 2 ? kNoShade : shade;
-    for (const uint32_t level : {rgb >> 16, rgb >> 8, rgb, 255u}) ramp.rgba.push_back(static_cast<uint8_t>(level));
+    ramp.pixels.push_back(
+        {static_cast<uint8_t>(rgb >> 16), static_cast<uint8_t>(rgb >> 8), static_cast<uint8_t>(rgb), 255});
   }
   return ramp;
 }
 
-g3::Appearance surfaceOf(const Material& material) {
+}  // namespace
+
+g3::Appearance appearanceOf(const Material& material) {
   const auto lit = [](float diffuse, float ambient) { return linearFromShown(diffuse * kLightLevel + ambient); };
   const colorf &diffuse = material.diffuse, &edge = material.edgeColor;
   const vec3f &ambient = material.ambient, &specular = material.specular;
@@ -57,6 +60,8 @@ g3::Appearance surfaceOf(const Material& material) {
           .sphereMode = material.sphereMode};
 }
 
+namespace {
+
 /// How many of the texels under a primitive are clear, partly clear and opaque, from a lattice over each triangle.
 std::array<size_t, 3> surveyAlpha(const Primitive& primitive, const Image& image) {
   constexpr int kSteps = 5;
@@ -71,8 +76,7 @@ std::array<size_t, 3> surveyAlpha(const Primitive& primitive, const Image& image
       for (int j = 0; i + j < kSteps; ++j) {
         const vec2f uv = corner(0) + (corner(1) - corner(0)) * ((static_cast<float>(i) + 0.33f) / kSteps) +
                          (corner(2) - corner(0)) * ((static_cast<float>(j) + 0.33f) / kSteps);
-        const uint8_t alpha =
-            image.rgba[(size_t{1} * wrapped(uv.y, image.height) * image.width + wrapped(uv.x, image.width)) * 4 + 3];
+        const uint8_t alpha = image.at(wrapped(uv.x, image.width), wrapped(uv.y, image.height)).a;
         ++counts[alpha < 8 ? 0 : alpha < 248 ? 1 : 2];
       }
     }
@@ -97,7 +101,8 @@ void addMaterials(const Model& model, Document& document, ImportContext& context
     return entry->second;
   };
   for (const Material& source : model.materials) {
-    meshkiln::Material& material = document.materials.emplace_back(meshkiln::Material{source.name, surfaceOf(source)});
+    meshkiln::Material& material =
+        document.materials.emplace_back(meshkiln::Material{source.name, appearanceOf(source)});
     if (source.indexCount == 0) continue;
     material.map(MapRole::BaseColor).image = imageAt(source.texture);
     material.map(MapRole::Sphere).image = imageAt(source.sphere);
@@ -105,7 +110,15 @@ void addMaterials(const Model& model, Document& document, ImportContext& context
     if (toon != kNone && (files[toon].failure.empty() || !sharedShadeOf(source.toon)))
       material.map(MapRole::Toon).image = toon;
   }
-  loadTextures(files, document, context);
+  // Whether a texture's alpha counts is known only from its pixels.
+  std::vector<TextureMap*> maps;
+  for (meshkiln::Material& material : document.materials) {
+    for (const MapRole role : {MapRole::BaseColor, MapRole::Sphere, MapRole::Toon}) {
+      if (!isMapWanted(context.settings, role, true)) material.map(role) = {};
+      maps.push_back(&material.map(role));
+    }
+  }
+  document.images = loadImages(files, maps, context);
 
   // Every material gets a ramp: that is how a renderer knows a model, or its blob, for a toon.
   std::map<uint32_t, int> ramps;
@@ -125,7 +138,7 @@ void chooseAlphaModes(const Mesh& mesh, Document& document) {
   for (const Primitive& primitive : mesh.primitives) {
     meshkiln::Material& material = document.materials[primitive.material];
     const int image = material.map(MapRole::BaseColor).image;
-    if (image == kNone || document.images[image].rgba.empty() || material.surface.alphaMode == g3::AlphaMode::Blend)
+    if (image == kNone || document.images[image].empty() || material.surface.alphaMode == g3::AlphaMode::Blend)
       continue;
     // MMD blends everything. A mask looks the same where only the rims of holes are soft, and is cheaper to draw.
     const auto [clear, partial, opaque] = surveyAlpha(primitive, document.images[image]);

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <map>
 
+#include "pipeline/document/vertices.hpp"
 #include "pipeline/import/mmd/model.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
-#include "pipeline/document/vertices.hpp"
 
 namespace meshkiln::mmd {
 namespace {
@@ -33,12 +33,17 @@ void addInfluences(const Vertex& vertex, float metresPerUnit, Primitive& primiti
 
 MorphTarget targetOf(const Morph& morph, float metresPerUnit) {
   std::map<int64_t, vec3f> offsets;
-  for (const MorphEntry& entry : morph.entries) offsets[entry.target] += entry.offset * metresPerUnit;
+  const bool isUv = morph.kind == MorphKind::Uv;
+  for (const MorphEntry& entry : morph.entries)
+    offsets[entry.target] += isUv ? vec3f{entry.offset.x, entry.offset.y, 0} : entry.offset * metresPerUnit;
   MorphTarget target;
   for (const auto& [vertex, offset] : offsets) {
     if (offset == vec3f{}) continue;
     target.vertices.push_back(static_cast<uint32_t>(vertex));
-    target.positions.push_back(offset);
+    if (isUv)
+      target.uvs.push_back({offset.x, offset.y});
+    else
+      target.positions.push_back(offset);
   }
   return target;
 }
@@ -50,6 +55,7 @@ Primitive allVertices(const Model& model, float metresPerUnit) {
     all.positions.push_back(vertex.position * metresPerUnit);
     all.normals.push_back(std::isnormal(length(vertex.normal)) ? normalize(vertex.normal) : vec3f{0, 1, 0});
     all.uvs[0].push_back(vertex.uv);
+    all.edgeScales.push_back(vertex.edgeScale);
     const auto [r, g, b, a] = vertex.color;
     if (colored) all.colors.push_back({linearFromShown(r), linearFromShown(g), linearFromShown(b), a});
     if (all.influences > 0) addInfluences(vertex, metresPerUnit, all);
@@ -72,7 +78,7 @@ Mesh makeMesh(const Model& model, float metresPerUnit, ImportContext& context) {
   Mesh mesh{model.name};
   Primitive all = allVertices(model, metresPerUnit);
   for (const Morph& morph : model.morphs) {
-    if (morph.kind != MorphKind::Vertex) continue;
+    if (!shapesMesh(morph.kind)) continue;
     mesh.morphs.push_back({morph.name});
     all.targets.push_back(targetOf(morph, metresPerUnit));
   }
@@ -91,6 +97,8 @@ Mesh makeMesh(const Model& model, float metresPerUnit, ImportContext& context) {
     primitive.topology = material.topology;
     primitive.material = index;
     if (!material.vertexColors) primitive.colors.clear();
+    if (material.edgeWidth == 0 || std::ranges::count(primitive.edgeScales, 1.0f) == std::ssize(primitive.edgeScales))
+      primitive.edgeScales.clear();
     if (std::ranges::count(primitive.skinBlends, g3::SkinMethod::Linear, &g3::SkinBlend::method) ==
         std::ssize(primitive.skinBlends))
       primitive.skinBlends.clear();

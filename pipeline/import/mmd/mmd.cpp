@@ -1,13 +1,11 @@
 #include "pipeline/import/mmd/mmd.hpp"
 
-#include "pipeline/import/mmd/clips.hpp"
 #include "pipeline/import/common/upright.hpp"
+#include "pipeline/import/mmd/clips.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {
 namespace {
-
-constexpr float kMetresPerMmdUnit = 0.08f;
 
 /// A node for each bone, at the bone's own index, then one for the mesh.
 void addMmdNodes(const mmd::Model& model, float metresPerUnit, Document& document) {
@@ -37,17 +35,30 @@ Document importMmd(Bytes file, ImportContext& context) {
   mmd::Model model = isPmd ? mmd::readPmd(file, context) : mmd::readPmx(file, context);
   for (mmd::IkChain& chain : model.chains) chain.iterations = std::max(chain.iterations, context.settings.ikIterations);
   const size_t boneLevels = mmd::checkModel(model, context);
-  const float metresPerUnit = context.settings.unitScale.value_or(kMetresPerMmdUnit);
+  const float metresPerUnit = context.settings.unitScale.value_or(mmd::kMetresPerUnit);
 
   Document document{.format = model.format};
   addMmdNodes(model, metresPerUnit, document);
   document.meshes.push_back(mmd::makeMesh(model, metresPerUnit, context));
-  mmd::addClips({model, metresPerUnit, boneLevels, static_cast<int>(model.bones.size())}, document, context);
   mmd::addMaterials(model, document, context);
   mmd::chooseAlphaModes(document.meshes[0], document);
+  mmd::addClips({model, metresPerUnit, boneLevels, static_cast<int>(model.bones.size())}, document, context);
   // Everything so far is in MMD's left-handed axes, so no limit or curve ever needs mirroring.
   switchHandedness(document);
+  document.rigging = mmd::riggingOf(model, metresPerUnit);
   placeUpright(document, {.up = context.settings.up});
+  return document;
+}
+
+Document importVmdOnStandardSkeleton(ImportContext& context) {
+  Document document{.format = "vmd"};
+  const mmd::Model model = mmd::standardSkeleton(document.rigging.expressions);
+  addMmdNodes(model, mmd::kMetresPerUnit, document);
+  document.nodes.back() = {};
+  document.skins.clear();
+  mmd::addClips({model, mmd::kMetresPerUnit, mmd::checkModel(model, context), static_cast<int>(model.bones.size())},
+                document, context);
+  switchHandedness(document);
   return document;
 }
 

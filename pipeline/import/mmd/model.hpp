@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "pipeline/import/common/context.hpp"
+#include "pipeline/import/common/cursor.hpp"
 
 namespace meshkiln::mmd {
 
@@ -15,6 +15,7 @@ struct Vertex {
   std::array<int, 4> bones{kNone, kNone, kNone, kNone};
   std::array<float, 4> weights{};
   g3::SkinBlend blend;
+  float edgeScale = 1;
 };
 
 /// Colours are as MMD shows them, not linear.
@@ -72,7 +73,22 @@ struct IkChain {
   int index = 0;
 };
 
-enum class MorphKind : uint8_t { Vertex, Bone, Group, Flip, Unsupported };
+enum class MorphKind : uint8_t { Vertex, Uv, Bone, Material, Group, Flip, Unsupported };
+
+/// Whether a morph of this kind is one of the mesh's.
+constexpr bool shapesMesh(MorphKind kind) { return kind == MorphKind::Vertex || kind == MorphKind::Uv; }
+
+/// What a morph multiplies a material's values by, or adds to them.
+struct MaterialChange {
+  int material;  ///< kNone for all.
+  bool adds;
+  colorf diffuse;
+  vec3f specular;
+  float shininess;
+  vec3f ambient;
+  colorf edgeColor;
+  float edgeWidth;
+};
 
 /// What a morph does to one vertex, bone or other morph.
 struct MorphEntry {
@@ -86,7 +102,26 @@ struct Morph {
   std::string name;
   MorphKind kind = MorphKind::Vertex;
   std::vector<MorphEntry> entries;
+  std::vector<MaterialChange> changes;
 };
+
+/// As both formats store it after its name and bone. Angles are radians about X, Y and Z.
+struct Body {
+  int bone;
+  uint8_t group;
+  uint16_t collidesWith;
+  uint8_t shape;
+  vec3f size, position, angles;
+  std::array<float, 5> massDampingsRestitutionFriction;
+  uint8_t drive;
+};
+
+struct Joint {
+  std::array<int, 2> bodies;
+  vec3f position, angles, lowest, highest, leastTurn, mostTurn, stiffness, turnStiffness;
+};
+
+inline constexpr float kMetresPerUnit = 0.08f;
 
 struct Model {
   std::string format;
@@ -97,12 +132,24 @@ struct Model {
   std::vector<Bone> bones;
   std::vector<IkChain> chains;
   std::vector<Morph> morphs;
-  size_t simulatedBodies = 0;
+  std::vector<Body> bodies;  ///< Positions are in the model's space.
+  std::vector<Joint> joints;
 };
 
 // The readers leave the checking of indices to checkModel().
 Model readPmd(Bytes file, ImportContext& context);
 Model readPmx(Bytes file, ImportContext& context);
+
+Body readBody(Cursor& in, int bone);
+Joint readJoint(Cursor& in, std::array<int, 2> bodies);
+
+/// The bones that VMD dances are made for, and one that each usual face morph moves along X by its weight in metres.
+Model standardSkeleton(std::vector<Expression>& expressions);
+
+/// Followers, bodies and joints, right-handed. Those that name nothing are left out.
+Rigging riggingOf(const Model& model, float metresPerUnit);
+
+g3::Appearance appearanceOf(const Material& material);
 
 /// Refuses an index that names nothing, and a bone that is its own ancestor. Returns the levels of the bone tree.
 size_t checkModel(const Model& model, ImportContext& context);

@@ -49,7 +49,8 @@ CameraKey cameraAt(const std::vector<CameraKey>& keys, uint32_t frame) {
           .distance = std::lerp(from.distance, to.distance, to.curves[4](fraction)),
           .target = easeEach(from.target, to.target, to.curves.data(), fraction),
           .angles = lerp(from.angles, to.angles, to.curves[3](fraction)),
-          .fovDegrees = std::lerp(from.fovDegrees, to.fovDegrees, to.curves[5](fraction))};
+          .fovDegrees = std::lerp(from.fovDegrees, to.fovDegrees, to.curves[5](fraction)),
+          .orthographic = from.orthographic};
 }
 
 float weightAt(const std::vector<ValueKey>& keys, uint32_t frame) {

@@ -42,6 +42,12 @@ struct CameraKey {
   bool orthographic;
 };
 
+struct LightKey {
+  uint32_t frame;
+  vec3f color;
+  vec3f direction;  ///< In which the light travels.
+};
+
 /// Keys ascend, with one a frame at most. Names are the file's own bytes.
 struct Motion {
   std::string name;
@@ -50,6 +56,8 @@ struct Motion {
   std::map<std::string, std::vector<ValueKey>> morphs;
   std::map<std::string, std::vector<ValueKey>> ikSwitches;
   std::vector<CameraKey> camera;
+  std::vector<LightKey> light;
+  std::vector<ValueKey> visibility;
 };
 
 Motion readVmd(Bytes file, const std::filesystem::path& path, ImportContext& context);

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
+#include "base/text/unicode.hpp"
 #include "pipeline/import/common/cursor.hpp"
 #include "pipeline/import/mmd/model.hpp"
-#include "base/text/unicode.hpp"
 
 namespace meshkiln::mmd {
 namespace {
@@ -159,9 +160,17 @@ class PmdReader {
     if (in_.atEnd()) return;
     constexpr size_t kBodyBytes = 83, kJointBytes = 124;
     in_.enter("physics");
-    for (size_t left = in_.count(kBodyBytes); left > 0; --left)
-      model_.simulatedBodies += in_.take(kBodyBytes).back() != 0;
-    if (!in_.atEnd()) in_.count(kJointBytes);
+    for (size_t left = in_.count(kBodyBytes); left > 0; --left) {
+      name();
+      Body& body = model_.bodies.emplace_back(readBody(in_, boneIndex()));
+      // PMD places a body from its bone, or from the first one.
+      if (!model_.bones.empty())
+        body.position += model_.bones[static_cast<size_t>(body.bone) < model_.bones.size() ? body.bone : 0].position;
+    }
+    for (size_t left = in_.atEnd() ? 0 : in_.count(kJointBytes); left > 0; --left) {
+      name();
+      model_.joints.push_back(readJoint(in_, in_.read<std::array<int32_t, 2>>()));
+    }
   }
 
   Cursor in_;

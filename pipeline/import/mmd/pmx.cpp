@@ -2,9 +2,9 @@
 
 #include <bit>
 
+#include "base/text/unicode.hpp"
 #include "pipeline/import/common/cursor.hpp"
 #include "pipeline/import/mmd/model.hpp"
-#include "base/text/unicode.hpp"
 
 namespace meshkiln::mmd {
 namespace {
@@ -26,7 +26,7 @@ class PmxReader {
     readList("bones", model_.bones, 28, &PmxReader::readBone);
     readList("morphs", model_.morphs, 14, &PmxReader::readMorph);
     skipDisplayFrames();
-    skipPhysics();
+    readPhysics();
     return std::move(model_);
   }
 
@@ -107,7 +107,8 @@ class PmxReader {
       const auto [centre, firstAnchor, secondAnchor] = in_.read<std::array<vec3f, 3>>();
       vertex.blend = {g3::SkinMethod::Spherical, centre, (firstAnchor - secondAnchor) / 2};
     }
-    in_.take(4);  // The edge's scale.
+    const auto edgeScale = in_.read<float>();
+    vertex.edgeScale = edgeScale > 0 ? std::min(edgeScale, 8.0f) : 0;
   }
 
   void readMaterial(Material& material) {
@@ -160,21 +161,31 @@ class PmxReader {
     if (has(kIk)) readChain(static_cast<int>(&bone - model_.bones.data()), bone.layer);
   }
 
+  void readMaterialMorph(Morph& morph) {
+    morph.kind = MorphKind::Material;
+    morph.changes.resize(in_.count(114, sizeof(MaterialChange)));
+    for (MaterialChange& change : morph.changes) {
+      change = {index(kMaterialIndex), in_.read<uint8_t>() != 0, in_.read<colorf>(), in_.read<vec3f>(),
+                in_.read<float>(),     in_.read<vec3f>(),        in_.read<colorf>(), in_.read<float>()};
+      in_.take(3 * sizeof(colorf));  // Tints of the texture, the sphere map and the ramp.
+    }
+  }
+
   void readMorph(Morph& morph) {
     enum Type { kGroup, kVertex, kBone, kUv, kLastUv = 7, kMaterial, kFlip, kImpulse };
     morph.name = names();
     in_.take(1);  // The panel that lists it.
     const int type = in_.read<uint8_t>();
     if (type > kImpulse) in_.refuse(fmt::format("has a morph of the unknown type {}", type));
-    if (type >= kUv && type != kFlip) {
-      const size_t entryBytes = type <= kLastUv     ? indexBytes_[kVertexIndex] + 16
-                                : type == kMaterial ? indexBytes_[kMaterialIndex] + 113
-                                                    : indexBytes_[kBodyIndex] + 25;
+    if (type == kMaterial) return readMaterialMorph(morph);
+    if (type > kUv && type != kFlip) {
+      const size_t entryBytes = type <= kLastUv ? indexBytes_[kVertexIndex] + 16 : indexBytes_[kBodyIndex] + 25;
       morph.kind = MorphKind::Unsupported;
       in_.take(in_.count(entryBytes) * entryBytes);
       return;
     }
     morph.kind = type == kVertex  ? MorphKind::Vertex
+                 : type == kUv    ? MorphKind::Uv
                  : type == kBone  ? MorphKind::Bone
                  : type == kGroup ? MorphKind::Group
                                   : MorphKind::Flip;
@@ -182,6 +193,8 @@ class PmxReader {
     for (MorphEntry& entry : morph.entries) {
       if (type == kVertex)
         entry = {index(kVertexIndex), in_.read<vec3f>()};
+      else if (type == kUv)
+        entry = {index(kVertexIndex), loadValue<vec3f>(in_.take(sizeof(vec4f)).data())};
       else if (type == kBone)
         entry = {index(kBoneIndex), in_.read<vec3f>(), normalize(in_.read<quatf>())};
       else
@@ -198,16 +211,18 @@ class PmxReader {
     }
   }
 
-  void skipPhysics() {
+  void readPhysics() {
     constexpr size_t kBodyBytes = 61, kJointBytes = 97;  // Besides names and indices.
     in_.enter("physics");
     for (size_t bodies = in_.count(kBodyBytes); bodies > 0; --bodies) {
       names();
-      model_.simulatedBodies += in_.take(indexBytes_[kBoneIndex] + kBodyBytes).back() != 0;
+      model_.bodies.push_back(readBody(in_, index(kBoneIndex)));
     }
     for (size_t joints = in_.count(kJointBytes); joints > 0; --joints) {
       names();
-      in_.take(2 * indexBytes_[kBodyIndex] + kJointBytes);
+      in_.take(1);  // The kind. MMD takes each for a joint with six degrees of freedom and springs.
+      const std::array bodies = {index(kBodyIndex), index(kBodyIndex)};
+      model_.joints.push_back(readJoint(in_, bodies));
     }
   }
 

@@ -52,9 +52,10 @@ void readCameraKeys(Cursor& in, Motion& motion) {
   }
 }
 
-void skipLightKeys(Cursor& in, Motion& /*motion*/) {
+void readLightKeys(Cursor& in, Motion& motion) {
   in.enter("light keys");
-  in.take(in.count(28) * 28);
+  motion.light.resize(in.count(28, sizeof(LightKey)));
+  for (LightKey& key : motion.light) key = {in.read<uint32_t>(), in.read<vec3f>(), in.read<vec3f>()};
 }
 
 void skipShadowKeys(Cursor& in, Motion& /*motion*/) {
@@ -66,7 +67,7 @@ void readIkSwitches(Cursor& in, Motion& motion) {
   in.enter("IK switches");
   for (size_t left = in.count(9); left > 0; --left) {
     const auto frame = in.read<uint32_t>();
-    in.take(1);  // Whether the model is shown.
+    motion.visibility.push_back({frame, in.read<uint8_t>() != 0 ? 1.0f : 0.0f});
     for (size_t chains = in.count(21, sizeof(ValueKey)); chains > 0; --chains) {
       std::vector<ValueKey>& keys = motion.ikSwitches[std::string(in.field(kIkNameBytes))];
       keys.push_back({frame, static_cast<float>(in.read<uint8_t>())});
@@ -83,13 +84,15 @@ Motion readVmd(Bytes file, const std::filesystem::path& path, ImportContext& con
   Motion motion{path.stem().string()};
   readBoneKeys(in, motion);
   // Each section was added by a later MMD, so a file may end before any of them.
-  for (const auto readSection : {readMorphKeys, readCameraKeys, skipLightKeys, skipShadowKeys, readIkSwitches})
+  for (const auto readSection : {readMorphKeys, readCameraKeys, readLightKeys, skipShadowKeys, readIkSwitches})
     if (!in.atEnd()) readSection(in, motion);
 
   for (auto& [name, keys] : motion.bones) tidyKeys(keys, motion.lastFrame);
   for (auto& [name, keys] : motion.morphs) tidyKeys(keys, motion.lastFrame);
   for (auto& [name, keys] : motion.ikSwitches) tidyKeys(keys, motion.lastFrame);
   tidyKeys(motion.camera, motion.lastFrame);
+  tidyKeys(motion.light, motion.lastFrame);
+  tidyKeys(motion.visibility, motion.lastFrame);
   return motion;
 }
 

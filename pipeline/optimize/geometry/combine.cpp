@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/document/vertices.hpp"
+#include "pipeline/optimize/geometry/passes.hpp"
 
 namespace meshkiln {
 namespace {
@@ -17,13 +17,13 @@ vec3f renormalized(vec3f direction) {
 }
 
 void appendOffsets(MorphTarget& target, const MorphTarget& more, uint32_t firstVertex) {
-  for (const auto offsets : {&MorphTarget::positions, &MorphTarget::normals, &MorphTarget::tangents}) {
-    std::vector<vec3f>& joined = target.*offsets;
-    if (joined.empty() && (more.*offsets).empty()) continue;
+  const auto join = [&](auto& joined, const auto& added) {
+    if (joined.empty() && added.empty()) return;
     joined.resize(target.vertices.size());
-    joined.insert(joined.end(), (more.*offsets).begin(), (more.*offsets).end());
+    joined.insert(joined.end(), added.begin(), added.end());
     joined.resize(target.vertices.size() + more.vertices.size());
-  }
+  };
+  forEachOffsetArray(join, target, more);
   for (const uint32_t vertex : more.vertices) target.vertices.push_back(firstVertex + vertex);
 }
 
@@ -53,7 +53,7 @@ void transformPrimitive(Primitive& primitive, const mat4f& matrix) {
 bool canAppend(const Primitive& a, const Primitive& b) {
   bool alike = a.topology == b.topology && a.influences == b.influences && a.material == b.material &&
                a.variantMaterials == b.variantMaterials && a.targets.size() == b.targets.size() && a.lods.empty() &&
-               b.lods.empty();
+               b.lods.empty() && a.otherAttributes == b.otherAttributes;
   forEachVertexArray([&](const auto& ofA, const auto& ofB) { alike = alike && ofA.empty() == ofB.empty(); }, a, b);
   return alike;
 }

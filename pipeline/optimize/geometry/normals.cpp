@@ -1,7 +1,7 @@
 #include <numeric>
 
-#include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/document/vertices.hpp"
+#include "pipeline/optimize/geometry/passes.hpp"
 
 namespace meshkiln {
 namespace {
@@ -28,7 +28,7 @@ void shapeNormals(Primitive& primitive, NormalMode mode) {
   if (mode != NormalMode::Drop && (primitive.topology != Topology::Triangles || primitive.indices.empty())) return;
   primitive.normals.clear();
   primitive.tangents.clear();
-  for (MorphTarget& target : primitive.targets) target = {std::move(target.vertices), std::move(target.positions)};
+  for (MorphTarget& target : primitive.targets) target.normals = target.tangents = {};
   if (mode == NormalMode::Drop) return;
 
   if (mode == NormalMode::Flat) {

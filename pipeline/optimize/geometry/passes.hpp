@@ -27,8 +27,11 @@ enum class NormalMode : uint8_t {
 
 void shapeNormals(Primitive& primitive, NormalMode mode);
 
-/// Gives triangles that have normals and this uv set tangents along u. Vertices on a mirror seam are doubled.
+/// Gives triangles that have normals and this uv set MikkTSpace's tangents. Vertices on a mirror seam are doubled.
 void generateTangents(Primitive& primitive, int uvSet);
+
+/// The uv set along which the primitive's materials need tangents, if they need any.
+std::optional<int> tangentUvSetOf(const Document& document, const Primitive& primitive);
 
 /// The most joints with any weight that one vertex has, and at least 1.
 int influencesInUse(const Primitive& primitive);

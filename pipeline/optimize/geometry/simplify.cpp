@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/document/vertices.hpp"
+#include "pipeline/optimize/geometry/passes.hpp"
 
 namespace meshkiln {
 namespace {
@@ -27,10 +27,31 @@ std::optional<Lod> coarser(const Primitive& primitive, const Simplification& goa
   return lod;
 }
 
+/// Whether most triangles have one normal at all three corners.
+bool isFaceted(const Primitive& primitive) {
+  if (primitive.topology != Topology::Triangles || primitive.normals.empty()) return false;
+  size_t flat = 0;
+  for (size_t first = 0; first < primitive.indices.size(); first += 3) {
+    const auto normal = [&](size_t corner) { return primitive.normals[primitive.indices[first + corner]]; };
+    flat += dot(normal(0), normal(1)) > 0.99999f && dot(normal(0), normal(2)) > 0.99999f ? 3 : 0;
+  }
+  return flat * 10 > primitive.indices.size() * 9;
+}
+
 }  // namespace
 
 void simplify(Primitive& primitive, const Simplification& goal) {
-  if (const std::optional<Lod> lod = coarser(primitive, goal)) primitive = subset(primitive, lod->indices);
+  if (isFaceted(primitive)) {  // Every edge is a seam, which could not collapse, so normals are made again afterwards.
+    Primitive joined = primitive;
+    shapeNormals(joined, NormalMode::Drop);
+    weld(joined);
+    if (const std::optional<Lod> lod = coarser(joined, goal)) {
+      primitive = subset(joined, lod->indices);
+      shapeNormals(primitive, NormalMode::Flat);
+    }
+  } else if (const std::optional<Lod> lod = coarser(primitive, goal)) {
+    primitive = subset(primitive, lod->indices);
+  }
 }
 
 void buildLods(Primitive& primitive, int count, bool lockBorder) {

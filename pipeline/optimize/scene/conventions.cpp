@@ -1,3 +1,5 @@
+#include "base/image/srgb.hpp"
+#include "pipeline/document/keys.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
@@ -11,6 +13,25 @@ void mirrorTrack(Track& track) {
     if ((track.target == TrackTarget::Translation && i % 3 == 2) ||
         (track.target == TrackTarget::Rotation && i % 4 < 2))
       track.values[i] = -track.values[i];
+}
+
+void flipVertices(Primitive& primitive) {
+  for (std::vector<vec2f>& set : primitive.uvs)
+    for (vec2f& uv : set) uv.y = 1 - uv.y;
+  for (MorphTarget& target : primitive.targets)
+    for (vec2f& offset : target.uvs) offset.y = -offset.y;
+}
+
+/// An offset is flipped under the rotation and scale that the map has at rest.
+void flipTrack(PropertyTrack& track, const g3::Sampling& rest) {
+  for (size_t i = 0; i < track.values.size(); ++i) {
+    float& value = track.values[i];
+    if (track.property == g3::Property::MapRotation || (track.property == g3::Property::MapOffset && i % 2 == 1))
+      value = -value;
+    const bool isTangent = track.interpolation == Interpolation::Cubic && i / 2 % 3 != 1;
+    if (track.property == g3::Property::MapOffset && !isTangent)
+      value += i % 2 == 0 ? rest.uvTransform[1] : 1 - rest.uvTransform[4];
+  }
 }
 
 }  // namespace
@@ -32,9 +53,10 @@ void switchHandedness(Document& document) {
 
 void flipV(Document& document) {
   for (Mesh& mesh : document.meshes)
-    for (Primitive& primitive : mesh.primitives)
-      for (std::vector<vec2f>& set : primitive.uvs)
-        for (vec2f& uv : set) uv.y = 1 - uv.y;
+    for (Primitive& primitive : mesh.primitives) flipVertices(primitive);
+  for (Clip& clip : document.clips)
+    for (PropertyTrack& track : clip.properties)
+      if (movesMap(track.property)) flipTrack(track, document.materials[track.object].maps[track.part].sampling);
   for (Material& material : document.materials) {
     for (TextureMap& map : material.maps) {
       float* t = map.sampling.uvTransform;  // Becomes flip * t * flip.
@@ -65,6 +87,15 @@ void keepOnlyBaseColorMaps(Document& document) {
   }
   for (size_t i = 0; i < used.size(); ++i)
     if (!used[i]) document.images[i] = {};
+}
+
+void encodeColorsAsSrgb(Document& document) {
+  const auto encode = [](colorf& color) {
+    color = {srgbFromLinear(color.r), srgbFromLinear(color.g), srgbFromLinear(color.b), color.a};
+  };
+  for (Material& material : document.materials) encode(material.surface.baseColor);
+  for (Mesh& mesh : document.meshes)
+    for (Primitive& primitive : mesh.primitives) std::ranges::for_each(primitive.colors, encode);
 }
 
 }  // namespace meshkiln

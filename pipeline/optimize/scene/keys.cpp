@@ -51,10 +51,7 @@ std::vector<float> restValue(const Document& document, const Track& track) {
   if (track.target == TrackTarget::Rotation) return {rotation.x, rotation.y, rotation.z, rotation.w};
   if (track.target == TrackTarget::Scale) return {scale.x, scale.y, scale.z};
   if (track.target == TrackTarget::FieldOfView) return {document.cameras[node.camera].lens.fovY};
-  std::vector<float> weights = node.morphWeights;
-  if (weights.empty())
-    for (const Morph& morph : document.meshes[node.mesh].morphs) weights.push_back(morph.restWeight);
-  return weights;
+  return restWeightsOf(document, node);
 }
 
 /// Douglas and Peucker's method: a span is divided at its worst key until every key is within the tolerance.

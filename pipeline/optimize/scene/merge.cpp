@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "pipeline/document/hierarchy.hpp"
@@ -36,8 +37,11 @@ void mergeNodes(Document& document) {
   };
 
   std::vector<int> anchors(document.nodes.size(), kNone);
-  for (const Clip& clip : document.clips)
+  for (const Clip& clip : document.clips) {
     for (const Track& track : clip.tracks) anchors[track.node] = track.node;
+    for (const PropertyTrack& track : clip.properties)
+      if (track.property == g3::Property::NodeVisible) anchors[track.object] = track.object;
+  }
   std::vector<mat4f> anchorFromNode(document.nodes.size(), mat4f::identity());
   for (const int index : hierarchy.order) {
     Node& node = document.nodes[index];

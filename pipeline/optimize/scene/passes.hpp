@@ -27,15 +27,8 @@ void mergeNodes(Document& document);
 /// model's size. Clips keep their names and durations.
 void reduceKeys(Document& document, float error);
 
-/// Makes a clip's pose at one time the rest pose.
-void adoptPose(Document& document, int clip, float seconds);
-
-/// Applies skins and morphs at rest to the vertices, then drops them and all clips.
-void makeRigid(Document& document);
-
-/// Moves mirroring out of node transforms into copies of the meshes, for engines that never reverse their culling.
-/// The document must be rigid.
-void removeMirroring(Document& document);
+/// For engines that light and texture in display values. Base and vertex colours are no longer linear after it.
+void encodeColorsAsSrgb(Document& document);
 
 /// Applies each base colour map's uv transform to its vertices, as uv set 0, for engines with one plain texture.
 void keepOnlyBaseColorMaps(Document& document);

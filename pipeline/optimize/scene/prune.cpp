@@ -3,6 +3,8 @@
 #include <unordered_map>
 
 #include "pipeline/document/hierarchy.hpp"
+#include "pipeline/document/keys.hpp"
+#include "pipeline/document/vertices.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
@@ -23,15 +25,25 @@ std::vector<int> keepMarked(std::vector<Item>& items, const std::vector<bool>& u
   return renumbered;
 }
 
-/// Keeps the items that `references` name, and renumbers those.
+/// Drops the tracks of objects that are gone.
+void renumberProperties(Document& document, PropertyOwner owner, const std::vector<int>& renumbered) {
+  for (Clip& clip : document.clips) {
+    for (PropertyTrack& track : clip.properties)
+      if (ownerOf(track.property) == owner) track.object = renumbered[track.object];
+    std::erase_if(clip.properties, [](const PropertyTrack& track) { return track.object == kNone; });
+  }
+}
+
+/// Keeps the items that `references` name, and renumbers those. Returns as keepMarked().
 template <class Item>
-void keepReferenced(std::vector<Item>& items, const std::vector<int*>& references) {
+std::vector<int> keepReferenced(std::vector<Item>& items, const std::vector<int*>& references) {
   std::vector<bool> used(items.size());
   for (const int* reference : references)
     if (*reference != kNone) used[*reference] = true;
-  const std::vector<int> renumbered = keepMarked(items, used);
+  std::vector<int> renumbered = keepMarked(items, used);
   for (int* reference : references)
     if (*reference != kNone) *reference = renumbered[*reference];
+  return renumbered;
 }
 
 std::vector<int*> nodeReferences(Document& document, int Node::*member) {
@@ -53,11 +65,16 @@ std::vector<int*> materialReferences(Document& document) {
 
 /// Each names the first of the images that equal its own.
 std::vector<int*> mergedImageReferences(Document& document) {
-  std::unordered_map<int, std::unordered_map<std::string_view, int>> byWidthAndPixels;
+  // Only a row is hashed, as most images differ in any.
+  std::unordered_multimap<std::string_view, int> byMiddleRow;
   std::vector<int> firstEqual;
   for (const Image& image : document.images) {
-    const std::string_view pixels(reinterpret_cast<const char*>(image.rgba.data()), image.rgba.size());
-    firstEqual.push_back(byWidthAndPixels[image.width].try_emplace(pixels, firstEqual.size()).first->second);
+    const std::string_view row = asText(image.bytes()).substr(image.bytes().size() / 2, sizeof(Rgba8) * image.width);
+    auto [match, end] = byMiddleRow.equal_range(row);
+    while (match != end && (document.images[match->second].width != image.width ||
+                            asText(document.images[match->second].bytes()) != asText(image.bytes())))
+      ++match;
+    firstEqual.push_back((match != end ? match : byMiddleRow.emplace(row, firstEqual.size()))->second);
   }
   std::vector<int*> references;
   for (Material& material : document.materials) {
@@ -70,19 +87,17 @@ std::vector<int*> mergedImageReferences(Document& document) {
 }
 
 void dropUnreadCoordinates(const Document& document, Primitive& primitive) {
-  std::vector<int> materials = primitive.variantMaterials;
-  materials.push_back(primitive.material);
-  std::erase(materials, kNone);
-  bool uvRead[2] = {}, tangentsRead = false;
-  for (const int index : materials) {
-    const Material& material = document.materials[index];
-    for (const TextureMap& map : material.maps) uvRead[map.sampling.uvSet] |= map.image != kNone;
-    tangentsRead |=
-        material.map(g3::MapRole::Normal).image != kNone || material.map(g3::MapRole::ClearcoatNormal).image != kNone;
-  }
+  const std::optional<int> tangentSet = tangentUvSetOf(document, primitive);
+  bool uvRead[2] = {};
+  for (const int index : materialsOf(primitive))
+    for (const TextureMap& map : document.materials[index].maps) uvRead[map.sampling.uvSet] |= map.image != kNone;
   for (int set = 0; set < 2; ++set)
     if (!uvRead[set]) primitive.uvs[set].clear();
-  if (tangentsRead) return;
+  for (MorphTarget& target : primitive.targets)
+    if (!uvRead[0]) target.uvs.clear();
+  primitive.otherAttributes.clear();
+  primitive.otherValues.clear();
+  if (tangentSet) return;
   primitive.tangents.clear();
   for (MorphTarget& target : primitive.targets) target.tangents.clear();
 }
@@ -94,9 +109,12 @@ void pruneObjects(Document& document) {
     if (node.mesh == kNone) node.skin = kNone;
   keepReferenced(document.meshes, nodeReferences(document, &Node::mesh));
   keepReferenced(document.skins, nodeReferences(document, &Node::skin));
-  keepReferenced(document.cameras, nodeReferences(document, &Node::camera));
-  keepReferenced(document.lights, nodeReferences(document, &Node::light));
-  keepReferenced(document.materials, materialReferences(document));
+  renumberProperties(document, PropertyOwner::Camera,
+                     keepReferenced(document.cameras, nodeReferences(document, &Node::camera)));
+  renumberProperties(document, PropertyOwner::Light,
+                     keepReferenced(document.lights, nodeReferences(document, &Node::light)));
+  renumberProperties(document, PropertyOwner::Material,
+                     keepReferenced(document.materials, materialReferences(document)));
   keepReferenced(document.images, mergedImageReferences(document));
 }
 
@@ -117,6 +135,7 @@ void pruneNodes(Document& document) {
   for (Node& node : document.nodes) renumber(node.children);
   for (Scene& scene : document.scenes) renumber(scene.roots);
   for (Skin& skin : document.skins) renumber(skin.joints);
+  renumberProperties(document, PropertyOwner::Node, renumbered);
   for (Clip& clip : document.clips) {
     for (Track& track : clip.tracks) track.node = renumbered[track.node];
     std::erase_if(clip.tracks, [](const Track& track) { return track.node == kNone; });

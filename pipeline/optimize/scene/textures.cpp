@@ -1,4 +1,3 @@
-#include <stb/stb_image_resize.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -7,38 +6,65 @@
 #include <new>
 
 #include "base/image/srgb.hpp"
+#include "pipeline/document/image_use.hpp"
+#include "pipeline/document/keys.hpp"
+#include "pipeline/document/material_table.hpp"
 #include "pipeline/optimize/scene/passes.hpp"
 
 namespace meshkiln {
 namespace {
 
-/// The mean of a map's red, green and blue, in linear light if it holds colour. White if there is no such map.
-vec3f averageOf(const Document& document, const Material& material, g3::MapRole role) {
+/// The mean of each channel of a map, in linear light if it holds colour. All 1 if there is no such map.
+ParameterValue averageOf(const Document& document, const Material& material, g3::MapRole role) {
   const int index = material.map(role).image;
-  if (index == kNone || document.images[index].rgba.empty()) return {1, 1, 1};
-  const std::vector<uint8_t>& rgba = document.images[index].rgba;
-  double sums[3] = {}, weight = 0;
-  const bool seeThrough = role == g3::MapRole::BaseColor && material.surface.alphaMode != g3::AlphaMode::Opaque;
-  for (size_t first = 0; first < rgba.size(); first += 4) {
-    const double opacity = seeThrough ? rgba[first + 3] + 1 : 1;
-    for (int channel = 0; channel < 3; ++channel) sums[channel] += rgba[first + channel] * opacity;
-    weight += opacity * 255;
+  if (index == kNone || document.images[index].empty()) return {1, 1, 1, 1};
+  const bool isBase = role == g3::MapRole::BaseColor;
+  const bool seeThrough = isBase && material.surface.alphaMode != g3::AlphaMode::Opaque;
+  uint64_t sums[4] = {}, weight = 0;
+  for (const Rgba8 pixel : document.images[index].pixels) {
+    const uint64_t opacity = seeThrough ? pixel.a + 1 : 1;
+    for (size_t channel = 0; channel < 3; ++channel) sums[channel] += pixel[channel] * opacity;
+    sums[3] += pixel.a;
+    weight += opacity;
   }
-  const auto mean = [&](int channel) {
-    return holdsColor(role) ? linearFromSrgb(sums[channel] / weight) : static_cast<float>(sums[channel] / weight);
-  };
-  return {mean(0), mean(1), mean(2)};
+  ParameterValue mean{};
+  for (size_t channel = 0; channel < 4; ++channel) {
+    const double level = static_cast<double>(sums[channel]) / 255 /
+                         static_cast<double>(channel < 3 ? weight : document.images[index].pixels.size());
+    mean[channel] = channel < 3 && holdsColor(role) ? linearFromSrgb(level) : static_cast<float>(level);
+  }
+  if (isBase && material.surface.alphaMode != g3::AlphaMode::Blend) mean[3] = 1;  // A mask would hide all or nothing.
+  return mean;
 }
 
-/// 1 unless the material blends with its base colour map.
-float averageOpacity(const Document& document, const Material& material) {
-  const int index = material.map(g3::MapRole::BaseColor).image;
-  if (material.surface.alphaMode != g3::AlphaMode::Blend || index == kNone || document.images[index].rgba.empty())
-    return 1;
-  const std::vector<uint8_t>& rgba = document.images[index].rgba;
-  double sum = 0;
-  for (size_t i = 3; i < rgba.size(); i += 4) sum += rgba[i];
-  return static_cast<float>(sum * 4 / 255 / static_cast<double>(rgba.size()));
+/// Multiplies the parameter, at rest and in every clip.
+void scaleParameter(Document& document, int material, g3::Parameter parameter, const ParameterValue& factors) {
+  g3::Appearance& surface = document.materials[material].surface;
+  ParameterValue value = valueOf(surface, parameter);
+  for (size_t c = 0; c < value.size(); ++c) value[c] *= factors[c];
+  g3::setParameter(surface, parameter, value.data());
+  for (Clip& clip : document.clips)
+    for (PropertyTrack& track : clip.properties)
+      if (track.property == g3::Property::MaterialParameter && track.object == material &&
+          track.part == static_cast<uint8_t>(parameter))
+        for (size_t i = 0; i < track.values.size(); ++i) track.values[i] *= factors[i % componentsOf(parameter)];
+}
+
+/// The maps that do something else than multiply one parameter.
+void averageUnpairedMaps(const Document& document, Material& material) {
+  using enum g3::MapRole;
+  g3::Appearance& surface = material.surface;
+  surface.thickestFilm =
+      std::lerp(surface.thinnestFilm, surface.thickestFilm, averageOf(document, material, FilmThickness)[1]);
+  if (material.map(Anisotropy).image != kNone) {
+    const ParameterValue mean = averageOf(document, material, Anisotropy);
+    surface.anisotropyRotation += static_cast<float>(std::atan2(2.0 * mean[1] - 1, 2.0 * mean[0] - 1));
+  }
+  if (material.map(Sphere).image == kNone) return;
+  const auto [red, green, blue, alpha] = averageOf(document, material, Sphere);
+  colorf& base = surface.baseColor;
+  if (surface.sphereMode == g3::SphereMode::Multiply) base = {base.r * red, base.g * green, base.b * blue, base.a};
+  if (surface.sphereMode == g3::SphereMode::Add) surface.emissive += {red, green, blue};
 }
 
 /// A tie goes to the smaller.
@@ -50,21 +76,20 @@ int nearestPowerOfTwo(int side) {
 }  // namespace
 
 void dropTextures(Document& document) {
-  using g3::MapRole;
-  for (Material& material : document.materials) {
-    g3::Appearance& surface = material.surface;
-    const auto average = [&](MapRole role) { return averageOf(document, material, role); };
-    const vec3f color = average(MapRole::BaseColor), finish = average(MapRole::MetallicRoughness);
-    surface.baseColor = {surface.baseColor.r * color.x, surface.baseColor.g * color.y, surface.baseColor.b * color.z,
-                         surface.baseColor.a * averageOpacity(document, material)};
-    surface.roughness *= finish.y;
-    surface.metallic *= finish.z;
-    surface.emissive = surface.emissive * average(MapRole::Emissive);
-    surface.sheenColor = surface.sheenColor * average(MapRole::SheenColor);
-    surface.clearcoat *= average(MapRole::Clearcoat).x;
-    surface.transmission *= average(MapRole::Transmission).x;
+  for (int index = 0; index < std::ssize(document.materials); ++index) {
+    Material& material = document.materials[index];
+    for (const PairRow& pair : kPairRows) {
+      const ParameterValue mean = averageOf(document, material, pair.role);
+      ParameterValue factors{};
+      for (size_t c = 0; c < pair.channels.size(); ++c)
+        factors[c] = mean[std::string_view("rgba").find(pair.channels[c])];
+      scaleParameter(document, index, pair.parameter, factors);
+    }
+    averageUnpairedMaps(document, material);
     material.maps = {};
   }
+  for (Clip& clip : document.clips)
+    std::erase_if(clip.properties, [](const PropertyTrack& track) { return movesMap(track.property); });
   document.images.clear();
 }
 
@@ -72,10 +97,10 @@ void applyKeyColor(Document& document, std::array<uint8_t, 3> rgb) {
   for (Material& material : document.materials) {
     const int image = material.map(g3::MapRole::BaseColor).image;
     if (image == kNone) continue;
-    std::vector<uint8_t>& rgba = document.images[image].rgba;
-    for (auto pixel = rgba.begin(); pixel != rgba.end(); pixel += 4) {
-      if (!std::equal(rgb.begin(), rgb.end(), pixel)) continue;
-      pixel[3] = 0;
+    for (Rgba8& pixel : document.images[image].pixels) {
+      if (std::array{pixel.r, pixel.g, pixel.b} != rgb) continue;
+      pixel.a = 0;
+      document.images[image].file = {};
       if (material.surface.alphaMode == g3::AlphaMode::Opaque) material.surface.alphaMode = g3::AlphaMode::Mask;
     }
   }
@@ -83,7 +108,7 @@ void applyKeyColor(Document& document, std::array<uint8_t, 3> rgb) {
 
 std::array<int, 2> sizeWithin(const Image& image, const ImageLimits& limits) {
   std::array<int, 2> size{image.width, image.height};
-  if (image.rgba.empty()) return size;
+  if (image.empty()) return size;
   int maxSide = limits.maxSide;
   if (limits.powerOfTwo) {
     size = {nearestPowerOfTwo(size[0]), nearestPowerOfTwo(size[1])};
@@ -96,26 +121,12 @@ std::array<int, 2> sizeWithin(const Image& image, const ImageLimits& limits) {
 }
 
 void resizeImages(Document& document, const ImageLimits& limits) {
-  std::vector<bool> isColor(document.images.size()), isSeeThrough(document.images.size());
-  for (const Material& material : document.materials) {
-    for (size_t role = 0; role < material.maps.size(); ++role)
-      if (material.maps[role].image != kNone && holdsColor(static_cast<g3::MapRole>(role)))
-        isColor[material.maps[role].image] = true;
-    const int baseColor = material.map(g3::MapRole::BaseColor).image;
-    if (baseColor != kNone && material.surface.alphaMode != g3::AlphaMode::Opaque) isSeeThrough[baseColor] = true;
-  }
+  const std::vector<ImageUse> uses = imageUsesOf(document);
   tbb::parallel_for(size_t{0}, document.images.size(), [&](size_t i) {
     Image& image = document.images[i];
     const auto [width, height] = sizeWithin(image, limits);
     if (width == image.width && height == image.height) return;
-    std::vector<uint8_t> rgba(size_t{4} * width * height);
-    // Saying that alpha is premultiplied stops it from weighting the colours.
-    if (stbir_resize_uint8_generic(image.rgba.data(), image.width, image.height, 0, rgba.data(), width, height, 0, 4, 3,
-                                   isSeeThrough[i] ? 0 : STBIR_FLAG_ALPHA_PREMULTIPLIED, STBIR_EDGE_CLAMP,
-                                   STBIR_FILTER_CATMULLROM,
-                                   isColor[i] ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR, nullptr) == 0)
-      throw std::bad_alloc();
-    image = {std::move(image.name), width, height, std::move(rgba), image.encodedBytes};
+    image = {resized(image, width, height, uses[i]), std::move(image.name), image.encodedBytes};
   });
 }
 

@@ -28,7 +28,7 @@ TEST(Blob, ComesBackByteForByteThroughADocument) {
     const std::string again = emitBlob(bake(unbake(view.model))).bytes;
     EXPECT_TRUE(emitBlob(bake(unbake(openBytes(again).model))).bytes == again) << "seed " << seed;
     EXPECT_TRUE(samePoses(baked.model(), openBytes(again).model, 0));
-    EXPECT_EQ(unbake(view.model).images[1].rgba, randomDocument(seed).images[1].rgba);
+    EXPECT_EQ(unbake(view.model).images[1].pixels, randomDocument(seed).images[1].pixels);
   }
 }
 
@@ -102,11 +102,11 @@ TEST(Pixels, DitheringAndBlockCompressionKeepTheAverage) {
                                                       {g3::PixelFormat::GRAY1, Dither::Pattern},
                                                       {g3::PixelFormat::BC1, Dither::None}};
   for (const auto& [format, dither] : cases) {
-    Image gray{"", 32, 32, std::vector<uint8_t>(32 * 32 * 4, 64)};
+    const Image gray{{32, 32, Buffer<Rgba8>(size_t{32} * 32, {64, 64, 64, 64})}};
     const std::vector<uint8_t> bytes = encodePixels(gray, format, dither);
-    const Image back = decodePixels({format, 32, 32, g3::minStride(format, 32), bytes.data()});
+    const Plane<Rgba8> back = decodePixels({format, 32, 32, g3::minStride(format, 32), bytes.data()});
     double sum = 0;
-    for (size_t i = 0; i < back.rgba.size(); i += 4) sum += back.rgba[i];
+    for (const Rgba8 pixel : back.pixels) sum += pixel.r;
     EXPECT_NEAR(sum / (32 * 32), 64, 3);
   }
 }

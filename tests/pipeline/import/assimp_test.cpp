@@ -70,7 +70,7 @@ TEST_F(Assimp, PacksAnOpacityMapIntoTheColour) {
   scratch.write("quad.mtl", "\xef\xbb\xbfnewmtl Red\r\nmap_Kd C:\\art\\maps\\COLOR.tga\r\nmap_d Maps/fade.tga\r\n");
   const Document document = importModel(scratch.write("É.OBJ", readFile(quad(".obj"))), {}, {});
   ASSERT_EQ(document.images.size(), 1u);
-  EXPECT_THAT(document.images[0].rgba, testing::ElementsAre(0x10, 0x20, 0x30, 0x80));
+  EXPECT_THAT(document.images[0].pixels, testing::ElementsAre(Rgba8{0x10, 0x20, 0x30, 0x80}));
   EXPECT_EQ(document.materials[0].surface.alphaMode, g3::AlphaMode::Blend);
 }
 

@@ -10,12 +10,11 @@ TEST(ImportCorpus, ReadsEveryGltfWithItsTextures) {
   for (const auto& entry : fs::recursive_directory_iterator(corpusDir() / "gltf")) {
     if (!isModelFile(entry.path())) continue;
     SCOPED_TRACE(entry.path());
-    const bool onlyKtx2 = entry.path().parent_path().string().ends_with("KTX2");
-    const Document document = importModel(entry.path(), {.allowMissingTextures = onlyKtx2}, {});
+    const Document document = importModel(entry.path(), {}, {});
     EXPECT_FALSE(document.meshes.empty());
     for (const Material& material : document.materials)
       for (const TextureMap& map : material.maps)
-        EXPECT_TRUE(map.image == kNone || !document.images[map.image].rgba.empty());
+        EXPECT_TRUE(map.image == kNone || !document.images[map.image].empty());
     ++count;
   }
   EXPECT_GE(count, 40);

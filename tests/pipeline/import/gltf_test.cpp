@@ -80,8 +80,8 @@ TEST_F(GltfImport, FindsPathsAsOtherMachinesSaveThem) {
   for (const std::string uri : {"Maps/Rot%20%C3%A9+1.tga", "Maps/Rot é+1.tga", R"(Maps\\Rot é+1.tga)",
                                 "maps/ROT É+1.TGA", R"(C:\\Users\\x\\Maps\\Rot é+1.tga)", "file:///Maps/Rot é+1.tga"}) {
     warnings.clear();
-    EXPECT_THAT(loadEdited(R"({"/images/0/uri": ")" + uri + "\"}").images[0].rgba,
-                testing::ElementsAre(255, 0, 0, 255));
+    EXPECT_THAT(loadEdited(R"({"/images/0/uri": ")" + uri + "\"}").images[0].pixels,
+                testing::ElementsAre(Rgba8{255, 0, 0, 255}));
     EXPECT_EQ(warnings.size(), uri.starts_with("Maps/") ? 0u : 1u) << uri;
   }
   EXPECT_THAT(refusalOf(R"({"/images/0/uri": "lost.png"})"), testing::HasSubstr("tried"));

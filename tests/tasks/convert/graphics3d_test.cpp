@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "meshkiln/graphics3d.hpp"
 
 #include "fresh.hpp"
@@ -6,8 +8,8 @@
 #include "meshkiln/renderer/prepared_model.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/import/import.hpp"
-#include "tests/tasks/convert/convert_support.hpp"
 #include "tests/fixtures/version1/frozen.hpp"
+#include "tests/tasks/convert/convert_support.hpp"
 
 namespace meshkiln::test {
 namespace {
@@ -36,7 +38,7 @@ TEST(Version1, FrozenBlobAndHeaderStillGiveTheirPoses) {
   // Both were made from this document, with --quantize on.
   EXPECT_TRUE(samePoses(bake(randomDocument(1)).model(), view.model, 0.005f));
   EXPECT_EQ(frozen::poseBytes, g3::poseBytes(view.model));
-  EXPECT_EQ(g3::texel(frozen::tex1, 0, 0).a, randomDocument(1).images[1].rgba[3]);
+  EXPECT_EQ(g3::texel(frozen::tex1, 0, 0).a, randomDocument(1).images[1].pixels[0].a);
   EXPECT_STREQ(frozen::node_Node8.name, "Node8");
 }
 

@@ -3,22 +3,21 @@
 #include <set>
 #include <utility>
 
+#include "pipeline/document/keys.hpp"
 #include "pipeline/import/assimp/worker/worker.hpp"
 
 namespace meshkiln::worker {
 namespace {
 
-constexpr double kDirectXTickRate = 4800;  ///< D3DX's, where a file gives none.
 constexpr double kUsualFrameRate = 30;
 
-double tickRateOf(const aiAnimation& animation, std::string_view format, ImportContext& context) {
+double tickRateOf(const aiAnimation& animation, ImportContext& context) {
   if (context.settings.tickRate) return *context.settings.tickRate;
   if (animation.mTicksPerSecond > 0) return animation.mTicksPerSecond;
-  // Some exporters count frames. At D3DX's rate, their clips would be over within a few frames.
-  const double rate = format == "x" && animation.mDuration > kDirectXTickRate / 8 ? kDirectXTickRate : kUsualFrameRate;
   if (animation.mDuration > 0)
-    context.findings.add(Code::TICK_RATE_ASSUMED, "/animations", fmt::format("clips play at {} ticks a second", rate));
-  return rate;
+    context.findings.add(Code::TICK_RATE_ASSUMED, "/animations",
+                         fmt::format("clips play at {} ticks a second", kUsualFrameRate));
+  return kUsualFrameRate;
 }
 
 void appendValue(const aiVectorKey& key, Track& track) {
@@ -41,8 +40,7 @@ class ClipConverter {
     for (const aiNodeAnim* channel : std::span(animation.mChannels, animation.mNumChannels)) {
       const int node = nodeNamed(channel->mNodeName);
       if (node == kNone) continue;
-      if (Node& moved = document_.nodes[node]; moved.matrix)
-        moved.transform = decompose(*std::exchange(moved.matrix, std::nullopt));
+      makeMovable(document_.nodes[node]);
       addTrack({node, TrackTarget::Translation}, channel->mPositionKeys, channel->mNumPositionKeys, appendPlain);
       addTrack({node, TrackTarget::Rotation}, channel->mRotationKeys, channel->mNumRotationKeys, appendPlain);
       addTrack({node, TrackTarget::Scale}, channel->mScalingKeys, channel->mNumScalingKeys, appendPlain);
@@ -100,10 +98,9 @@ class ClipConverter {
 
 }  // namespace
 
-void convertClips(const aiScene& scene, std::string_view format, const NodesByName& nodes, Document& document,
-                  ImportContext& context) {
+void convertClips(const aiScene& scene, const NodesByName& nodes, Document& document, ImportContext& context) {
   for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-    Clip clip = ClipConverter(nodes, tickRateOf(*animation, format, context), document, context).convert(*animation);
+    Clip clip = ClipConverter(nodes, tickRateOf(*animation, context), document, context).convert(*animation);
     if (!clip.tracks.empty()) document.clips.push_back(std::move(clip));
   }
 }

@@ -29,9 +29,8 @@ std::string formatRead(const Assimp::Importer& importer) {
   Assimp::Importer importer;
   WorkerReply reply;
   try {
-    checkSource(asText(request.file.bytes), context);
     const aiScene& scene = loadScene(importer, request.file.bytes, context);
-    convertScene(scene, formatRead(importer), reply.document, context);
+    convertScene(scene, formatRead(importer), request.file.bytes, reply.document, context);
     // Collada's animations all play at once, unless the file groups them into clips.
     if (extensionOf(request.path) == ".dae" &&
         asText(request.file.bytes).find("<animation_clip") == std::string_view::npos)

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <iterator>
 #include <map>
 
 #include "pipeline/import/assimp/worker/worker.hpp"
@@ -69,10 +70,8 @@ class MaterialConverter {
       surface.roughness = value;
     for (const auto& [map, type] : kMapSources)
       if ((surface.*map).image == kNone) surface.*map = mapOf(material, type);
-    // A texture or vertex colours stand in for a grey that exporters leave beside them, and are tinted by a colour.
-    const vec3f tint = surface.diffuse;
-    const bool isGrey = std::fabs(tint.x - tint.y) + std::fabs(tint.y - tint.z) < 0.02f;
-    if (isGrey && (surface.diffuseMap.image != kNone || hasVertexColors)) surface.diffuse = {1, 1, 1};
+    whitenGrey(surface, hasVertexColors);
+    if (surface.emissiveMap.image != kNone) surface.emissive = {1, 1, 1};
     if (surface.opacityMap.image != kNone) surface.opacity = 1;
     if (surface.opacity == 0 && (extensionOf(context_.path) == ".dae" || extensionOf(context_.path) == ".zae")) {
       surface.opacity = 1;
@@ -122,7 +121,6 @@ void convertMaterials(const aiScene& scene, WorkerReply& reply, ImportContext& c
     const aiMaterial& material = *scene.mMaterials[source];
     const bool hasColors = std::ranges::none_of(primitives, [](const Primitive* user) { return user->colors.empty(); });
     ClassicSurface surface = converter.convert(material, hasColors);
-    surface.doubleSided = extensionOf(context.path) != ".x";  // Only Direct3D's files are made to be culled.
     for (Primitive* primitive : primitives) {
       primitive->material = static_cast<int>(reply.materials.size());
       if (primitive->uvs[1].empty())

@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
+#include <iterator>
 #include <map>
 #include <numeric>
 
+#include "pipeline/import/assimp/worker/worker.hpp"
 #include "pipeline/import/common/polygon.hpp"
 #include "pipeline/optimize/geometry/passes.hpp"
-#include "pipeline/import/assimp/worker/worker.hpp"
 
 namespace meshkiln::worker {
 namespace {
@@ -52,7 +53,6 @@ class MeshConverter {
     context_.reserveDecoded(uint64_t{source.mNumVertices} * sizeof(vec3f) * (4 + source.mNumAnimMeshes), pointer_);
     if (result.mesh.name.empty()) result.mesh.name = textOf(source.mName);
     Primitive vertices = verticesOf(source);
-    if (extensionOf(context_.path) == ".stl") vertices.normals.clear();  // They are the facets', and often wrong.
     if (isSkinned) addWeights(source, vertices);
     for (const aiAnimMesh* shape : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
       if (vertices.targets.size() == result.mesh.morphs.size())

@@ -2,9 +2,8 @@
 
 #include <map>
 
-#include "pipeline/document/hierarchy.hpp"
-#include "pipeline/import/common/upright.hpp"
 #include "pipeline/import/assimp/worker/worker.hpp"
+#include "pipeline/import/common/upright.hpp"
 
 namespace meshkiln::worker {
 namespace {
@@ -47,27 +46,23 @@ void attachMeshes(const aiScene& scene, std::span<const aiNode* const> sources, 
   }
 }
 
-/// Direct3D judges a face by its winding on the screen, so under a frame that mirrors, files hold faces reversed.
-void unmirrorFaces(Document& document) {
-  const std::vector<mat4f> world = restWorldMatrices(document, hierarchyOf(document));
-  for (size_t i = 0; i < world.size(); ++i) {
-    const Node& node = document.nodes[i];
-    if (node.mesh == kNone || determinant(world[i]) >= 0) continue;
-    for (Primitive& primitive : document.meshes[node.mesh].primitives)
-      for (size_t at = 0; primitive.topology == Topology::Triangles && at < primitive.indices.size(); at += 3)
-        std::swap(primitive.indices[at + 1], primitive.indices[at + 2]);
-  }
+float metresInAmfUnit(Bytes file) {
+  constexpr std::pair<std::string_view, float> kUnits[] = {
+      {"inch", 0.0254f}, {"feet", 0.3048f}, {"meter", 1}, {"micron", 1e-6f}};
+  std::string_view tag = asText(file).substr(std::min(asText(file).find("<amf"), file.size()));
+  tag = tag.substr(0, tag.find('>'));
+  for (const auto& [name, metres] : kUnits)
+    for (const char quote : {'"', '\''})
+      if (lowerCase(tag).find(quote + std::string(name) + quote) != std::string::npos) return metres;
+  return 0.001f;
 }
 
-void placeScene(std::string_view format, Document& document, ImportSettings settings) {
+void placeScene(std::string_view format, Bytes file, Document& document, const ImportSettings& settings) {
   g3::Transform worldFromFile;
   Node& root = document.nodes[0];
-  if (format == "x") {
-    // assimp has mirrored Z, to make the file right-handed.
-    if (settings.up == UpAxis::Z) worldFromFile.rotation = conjugate(uprightRotation(*std::exchange(settings.up, {})));
-  } else if (format == "3mf" || format == "amf" || format == "blend") {
+  if (format == "amf" || format == "blend") {
     worldFromFile.rotation = uprightRotation(UpAxis::Z);
-    if (format != "blend") worldFromFile.scale = {0.001f, 0.001f, 0.001f};
+    if (format == "amf") worldFromFile.scale = vec3f{1, 1, 1} * metresInAmfUnit(file);
   } else if (root.matrix && (settings.up || settings.unitScale)) {
     worldFromFile = decompose(*std::exchange(root.matrix, std::nullopt));  // Readers put their conversion there.
   }
@@ -76,14 +71,14 @@ void placeScene(std::string_view format, Document& document, ImportSettings sett
 
 }  // namespace
 
-void convertScene(const aiScene& scene, std::string_view format, Document& document, ImportContext& context) {
+void convertScene(const aiScene& scene, std::string_view format, Bytes file, Document& document,
+                  ImportContext& context) {
   const std::vector<const aiNode*> sources = convertNodes(scene, document, context);
   NodesByName nodes;
   for (size_t i = 0; i < sources.size(); ++i) nodes.try_emplace(document.nodes[i].name, i);
   attachMeshes(scene, sources, nodes, document, context);
-  if (format == "x") unmirrorFaces(document);
-  convertClips(scene, format, nodes, document, context);
-  placeScene(format, document, context.settings);
+  convertClips(scene, nodes, document, context);
+  placeScene(format, file, document, context.settings);
 }
 
 }  // namespace meshkiln::worker

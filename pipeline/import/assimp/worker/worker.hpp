@@ -10,8 +10,8 @@
 
 namespace meshkiln::worker {
 
-/// Refuses counts and indices that assimp would trust, or pass over in silence.
-void checkSource(std::string_view file, ImportContext& context);
+/// A Collada file with the same meaning, in the forms that assimp reads rightly.
+SharedBytes mendCollada(Bytes file, ImportContext& context);
 
 /// The scene as assimp reads it, with no post-processing but uvs for projected textures. The importer owns it.
 const aiScene& loadScene(Assimp::Importer& importer, Bytes file, ImportContext& context);
@@ -19,7 +19,8 @@ const aiScene& loadScene(Assimp::Importer& importer, Bytes file, ImportContext& 
 void convertMaterials(const aiScene& scene, WorkerReply& reply, ImportContext& context);
 
 /// Nodes, meshes, skins and clips. `format` is the extension of the reader that assimp chose, such as "dae".
-void convertScene(const aiScene& scene, std::string_view format, Document& document, ImportContext& context);
+void convertScene(const aiScene& scene, std::string_view format, Bytes file, Document& document,
+                  ImportContext& context);
 
 /// The joints of the meshes on one node. A joint's node is kNone where it is the meshes' own.
 struct NodeMesh {
@@ -32,8 +33,7 @@ using NodesByName = std::unordered_map<std::string, int>;
 NodeMesh convertMeshes(const aiScene& scene, std::span<const unsigned> meshes, const NodesByName& nodes,
                        const std::string& pointer, ImportContext& context);
 
-void convertClips(const aiScene& scene, std::string_view format, const NodesByName& nodes, Document& document,
-                  ImportContext& context);
+void convertClips(const aiScene& scene, const NodesByName& nodes, Document& document, ImportContext& context);
 
 /// Makes one clip of several that move different nodes.
 void joinClips(Document& document);

@@ -50,8 +50,6 @@ void checkExtensionLists(Asset& asset) {
       asset.report(Code::INVALID_EXTENSION_NAME_FORMAT, item, "\"{:.80}\" is not of the form PREFIX_name", name);
     if (kind == nullptr)
       asset.report(Code::UNSUPPORTED_EXTENSION, item, "{:.80} is unknown, so its objects are not checked", name);
-    else if (kind->trait == ExtensionTrait::NotDrawn)
-      asset.report(Code::FEATURE_DROPPED, item, "{} is not drawn", name);
     if (name == "KHR_mesh_quantization" && !required.contains(name))
       asset.report(Code::NON_REQUIRED_EXTENSION, item, "{} is not in extensionsRequired", name);
   }

@@ -175,7 +175,9 @@ class MeshChecker {
     else if (accessor->component == Component::U32)
       asset_.report(Code::MESH_PRIMITIVE_ATTRIBUTES_ACCESSOR_UNSIGNED_INT, reference,
                     "the components are 32-bit integers");
-    accessor->isRepairable = semantic == nullptr || (!isMorph && (name == "NORMAL" || name == "TANGENT"));
+    accessor->isRepairable =
+        semantic == nullptr || (!isMorph && (name == "NORMAL" || name == "TANGENT" || name.starts_with("TEXCOORD_") ||
+                                             name.starts_with("COLOR_")));
 
     const bool isPacked = accessor->view >= 0 && asset_.views[accessor->view].stride == 0;
     if (asset_.follow("accessors", reference)["byteOffset"].whole() % 4 != 0 ||

@@ -145,8 +145,7 @@ std::vector<ExtensionKind> materialExtensions() {
   return {
       {"KHR_materials_anisotropy",
        "material",
-       {fraction("anisotropyStrength"), number("anisotropyRotation"), texture("anisotropyTexture")},
-       NotDrawn},
+       {fraction("anisotropyStrength"), number("anisotropyRotation"), texture("anisotropyTexture")}},
       {"KHR_materials_clearcoat",
        "material",
        {fraction("clearcoatFactor"), texture("clearcoatTexture"), fraction("clearcoatRoughnessFactor"),
@@ -154,17 +153,15 @@ std::vector<ExtensionKind> materialExtensions() {
       {"KHR_materials_diffuse_transmission",
        "material",
        {fraction("diffuseTransmissionFactor"), texture("diffuseTransmissionTexture"),
-        color("diffuseTransmissionColorFactor"), texture("diffuseTransmissionColorTexture")},
-       NotDrawn},
-      {"KHR_materials_dispersion", "material", {number("dispersion").atLeast(0)}, NotDrawn},
+        color("diffuseTransmissionColorFactor"), texture("diffuseTransmissionColorTexture")}},
+      {"KHR_materials_dispersion", "material", {number("dispersion").atLeast(0)}},
       {"KHR_materials_emissive_strength", "material", {number("emissiveStrength").atLeast(0)}},
       {"KHR_materials_ior", "material", {number("ior").atLeast(0)}},
       {"KHR_materials_iridescence",
        "material",
        {fraction("iridescenceFactor"), texture("iridescenceTexture"), number("iridescenceIor").atLeast(1),
         number("iridescenceThicknessMinimum").atLeast(0), number("iridescenceThicknessMaximum").atLeast(0),
-        texture("iridescenceThicknessTexture")},
-       NotDrawn},
+        texture("iridescenceThicknessTexture")}},
       {"KHR_materials_pbrSpecularGlossiness",
        "material",
        {color("diffuseFactor", 4), texture("diffuseTexture"), color("specularFactor"), fraction("glossinessFactor"),
@@ -187,18 +184,26 @@ std::vector<ExtensionKind> materialExtensions() {
   };
 }
 
+std::vector<Property> meshopt(Key filters) {
+  return {reference("buffer", "/buffers").required(),
+          whole("byteOffset"),
+          whole("byteLength", 1).required(),
+          whole("byteStride").within(1, 256).required(),
+          whole("count", 1).required(),
+          text("mode").oneOf("ATTRIBUTES TRIANGLES INDICES").required(),
+          text("filter").oneOf(filters)};
+}
+
 std::vector<ExtensionKind> otherExtensions() {
   const std::vector<Property> transform = {numbers("offset", 2), number("rotation"), numbers("scale", 2),
                                            whole("texCoord")};
   return {
+      {"CESIUM_RTC", "root", {numbers("center", 3)}},
       {"EXT_mesh_gpu_instancing", "node", {attributes()}},
       {"EXT_meshopt_compression", "buffer", {flag("fallback")}},
-      {"EXT_meshopt_compression",
-       "bufferView",
-       {reference("buffer", "/buffers").required(), whole("byteOffset"), whole("byteLength", 1).required(),
-        whole("byteStride").within(1, 256).required(), whole("count", 1).required(),
-        text("mode").oneOf("ATTRIBUTES TRIANGLES INDICES").required(),
-        text("filter").oneOf("NONE OCTAHEDRAL QUATERNION EXPONENTIAL")}},
+      {"EXT_meshopt_compression", "bufferView", meshopt("NONE OCTAHEDRAL QUATERNION EXPONENTIAL")},
+      {"KHR_meshopt_compression", "buffer", {flag("fallback")}},
+      {"KHR_meshopt_compression", "bufferView", meshopt("NONE OCTAHEDRAL QUATERNION EXPONENTIAL COLOR")},
       {"EXT_texture_webp", "texture", {reference("source", "/images")}},
       {"KHR_animation_pointer", "channelTarget", {text("pointer").required()}},
       {"KHR_draco_mesh_compression",

@@ -66,7 +66,6 @@ struct ObjectKind {
 enum class ExtensionTrait : uint8_t {
   None,
   StandsAlone,  ///< It should be its object's only extension.
-  NotDrawn,     ///< It is checked, and has no effect on the Document.
 };
 
 /// An extension's object in one kind of object. An extension with no objects has an empty host.

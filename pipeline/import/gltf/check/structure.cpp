@@ -79,7 +79,8 @@ class StructureChecker {
                               fmt::format("{} is out of range; it must be {} {:g}", number, side, bound))
                            .compare(number, bound);
     if (rule.shape == Shape::Whole || std::fabs(bound) == FLT_MAX) {
-      if (number != 0 || rule.key != "byteStride") finding.handling = Handling::Refuse;
+      const bool meansDefault = (number == 0 && rule.key == "byteStride") || (number < 0 && rule.key == "texCoord");
+      if (!meansDefault) finding.handling = Handling::Refuse;
       return false;
     }
     value = bound;

@@ -1,41 +1,19 @@
 #include <charconv>
-#include <cstring>
+#include <tuple>
 
+#include "pipeline/document/gltf_pointers.hpp"
 #include "pipeline/import/gltf/convert/convert.hpp"
 
 namespace meshkiln::gltf {
 namespace {
 
-TrackTarget targetOf(std::string_view path) {
-  if (path == "translation") return TrackTarget::Translation;
-  if (path == "rotation") return TrackTarget::Rotation;
-  return path == "scale" ? TrackTarget::Scale : TrackTarget::MorphWeights;
-}
-
-/// A track with no keys for a KHR_animation_pointer to a node's transform or weights. None for any other.
-std::optional<Track> trackOfPointer(std::string_view pointer, size_t nodeCount) {
-  constexpr std::string_view kNodes = "/nodes/";
-  if (!pointer.starts_with(kNodes)) return {};
-  size_t node = nodeCount;
-  const std::string_view path(std::from_chars(pointer.begin() + kNodes.size(), pointer.end(), node).ptr, pointer.end());
-  if (node >= nodeCount || (path != "/translation" && path != "/rotation" && path != "/scale" && path != "/weights"))
-    return {};
-  return Track{static_cast<int>(node), targetOf(path.substr(1))};
-}
-
-/// A track with no keys for what the channel drives. A channel that cannot be played is reported.
-std::optional<Track> trackOfChannel(Asset& asset, const Item& animation, const Item& channel, size_t nodeCount) {
-  const Item target = channel["target"];
-  const int node = target["node"].index();
-  const std::string_view path = target["path"].text("pointer");
-  if (node >= 0 && path != "pointer") return Track{node, targetOf(path)};
-  const std::string_view pointer = target.extension("KHR_animation_pointer")["pointer"].text();
-  std::optional<Track> track = trackOfPointer(pointer, nodeCount);
-  if (pointer.empty())
-    asset.report(Code::TRACK_WITHOUT_EFFECT, channel, "the channel names no node or no known property");
-  else if (!track)
-    asset.report(Code::FEATURE_DROPPED, animation, "only nodes are animated, not \"{}\"", pointer);
-  return track;
+/// Takes a slash and a number from the front of `path`. kNone if they are not there.
+int takeIndex(std::string_view& path, std::string_view prefix) {
+  int index = kNone;
+  if (!path.starts_with(prefix)) return kNone;
+  const char* end = std::from_chars(path.begin() + prefix.size(), path.end(), index).ptr;
+  if (index >= 0) path = {end, path.end()};
+  return std::max(index, kNone);
 }
 
 void normalizeRotationKeys(std::vector<float>& values) {
@@ -47,37 +25,153 @@ void normalizeRotationKeys(std::vector<float>& values) {
   }
 }
 
-void readKeys(Asset& asset, const Item& sampler, Track& track) {
-  const std::string_view interpolation = sampler["interpolation"].text();
-  if (interpolation == "STEP") track.interpolation = Interpolation::Step;
-  if (interpolation == "CUBICSPLINE") track.interpolation = Interpolation::Cubic;
-  track.times = needAccessor(asset, sampler["input"].index(), 1).read<float>();
-  track.values = needAccessor(asset, sampler["output"].index(), 1).read<float>();
-  if (track.target == TrackTarget::Rotation && track.interpolation != Interpolation::Cubic)
-    normalizeRotationKeys(track.values);
+/// One track of all a node's weights, from tracks of single ones by their morphs.
+Track joinWeights(int node, const std::map<int, Track>& singles, const std::vector<float>& rest) {
+  constexpr int kStepsInCurve = 8;
+  Track joined{node, TrackTarget::MorphWeights};
+  for (const auto& [morph, track] : singles) {
+    for (size_t key = 0; key < track.times.size(); ++key) {
+      joined.times.push_back(track.times[key]);
+      if (key > 0 && track.interpolation == Interpolation::Step)
+        joined.times.push_back(std::nextafter(track.times[key], 0.0f));
+      for (int step = 1; key > 0 && track.interpolation == Interpolation::Cubic && step < kStepsInCurve; ++step)
+        joined.times.push_back(
+            std::lerp(track.times[key - 1], track.times[key], static_cast<float>(step) / kStepsInCurve));
+    }
+  }
+  std::ranges::sort(joined.times);
+  joined.times.erase(std::unique(joined.times.begin(), joined.times.end()), joined.times.end());
+  for (const float time : joined.times) {
+    std::vector<float> weights = rest;
+    for (const auto& [morph, track] : singles) weights[morph] = sampleOf(track, time).number(0);
+    joined.values.insert(joined.values.end(), weights.begin(), weights.end());
+  }
+  return joined;
 }
+
+class ClipReader {
+ public:
+  ClipReader(Asset& asset, const Item& animation, Document& document)
+      : asset_(asset), animation_(animation), document_(document) {}
+
+  Clip read() {
+    clip_ = {.name = nameOf(animation_), .extras = extrasOf(animation_)};
+    const Item samplers = animation_["samplers"];
+    for (const Item& channel : animation_["channels"].items())
+      readChannel(channel, samplers.at(channel["sampler"].index()));
+    for (const auto& [node, singles] : singleWeights_) {
+      const std::vector<float> rest = restWeightsOf(document_, document_.nodes[node]);
+      for (const auto& [morph, track] : singles)
+        asset_.context.reserveDecoded(8 * track.times.size() * rest.size() * sizeof(float), animation_.pointer());
+      clip_.tracks.push_back(joinWeights(node, singles, rest));
+    }
+    for (const PropertyTrack& partner : partners_) {
+      const auto isSame = [&](const PropertyTrack& track) {
+        return std::tie(track.object, track.property, track.part) ==
+               std::tie(partner.object, partner.property, partner.part);
+      };
+      if (std::ranges::none_of(clip_.properties, isSame)) clip_.properties.push_back(partner);
+    }
+    return std::move(clip_);
+  }
+
+ private:
+  void readChannel(const Item& channel, const Item& sampler) {
+    const Item target = channel["target"];
+    const std::string_view path = target["path"].text("pointer"),
+                           pointer = target.extension("KHR_animation_pointer")["pointer"].text();
+    if (target["node"] && path != "pointer")
+      addNodeTrack(target["node"].index(), path, sampler);
+    else if (pointer.empty())
+      asset_.report(Code::TRACK_WITHOUT_EFFECT, channel, "the channel names no node or no known property");
+    else if (!addPointerTrack(pointer, sampler))
+      asset_.report(Code::FEATURE_DROPPED, animation_, "\"{:.200}\" is not animated", pointer);
+  }
+
+  template <class AnyTrack>
+  AnyTrack withKeys(AnyTrack track, const Item& sampler) {
+    const std::string_view interpolation = sampler["interpolation"].text();
+    if (interpolation == "STEP") track.interpolation = Interpolation::Step;
+    if (interpolation == "CUBICSPLINE") track.interpolation = Interpolation::Cubic;
+    track.times = needAccessor(asset_, sampler["input"].index(), 1).template read<float>();
+    track.values = needAccessor(asset_, sampler["output"].index(), 1).template read<float>();
+    clip_.duration = std::max(clip_.duration, track.times.back());
+    return track;
+  }
+
+  bool addNodeTrack(int index, std::string_view path, const Item& sampler) {
+    constexpr std::pair<std::string_view, TrackTarget> kTargets[] = {{"translation", TrackTarget::Translation},
+                                                                     {"rotation", TrackTarget::Rotation},
+                                                                     {"scale", TrackTarget::Scale},
+                                                                     {"weights", TrackTarget::MorphWeights}};
+    Node& node = document_.nodes[index];
+    const size_t morphs = node.mesh == kNone ? 0 : document_.meshes[node.mesh].morphs.size();
+    if (const int morph = takeIndex(path, "weights/"); morph != kNone) {
+      Track single = withKeys(Track{}, sampler);
+      if (static_cast<size_t>(morph) >= morphs || !path.empty() || valueWidth(single) != 1) return false;
+      singleWeights_[index][morph] = std::move(single);
+      return true;
+    }
+    const auto* target = std::ranges::find(kTargets, path, [](const auto& row) { return row.first; });
+    if (target == std::end(kTargets)) return false;
+    Track track = withKeys(Track{index, target->second}, sampler);
+    if (track.target == TrackTarget::Rotation && track.interpolation != Interpolation::Cubic)
+      normalizeRotationKeys(track.values);
+    if (track.target != TrackTarget::MorphWeights) makeMovable(node);
+    if (track.target != TrackTarget::MorphWeights || morphs > 0) clip_.tracks.push_back(std::move(track));
+    return true;
+  }
+
+  bool addPointerTrack(std::string_view pointer, const Item& sampler) {
+    static const std::vector<PointerRow> kRows = pointerRows();
+    for (size_t kind = 0; kind < std::size(kOwnerPointers); ++kind) {
+      const auto owner = static_cast<PropertyOwner>(kind);
+      const int object = takeIndex(pointer, kOwnerPointers[kind]);
+      if (object == kNone) continue;
+      if (static_cast<size_t>(object) >= countOf(document_, owner) || !pointer.starts_with('/')) return false;
+      const auto row = std::ranges::find(kRows, pointer, &PointerRow::path);
+      if (row == kRows.end() || ownerOf(row->property) != owner)
+        return owner == PropertyOwner::Node && addNodeTrack(object, pointer.substr(1), sampler);
+      PropertyTrack track = withKeys(PropertyTrack{object, row->property, row->part}, sampler);
+      if (valueWidth(track) != componentsOf(track.property, track.part)) return false;
+      if (track.property == g3::Property::MapRotation || track.property == g3::Property::MapScale)
+        addPartners(track, pointer);
+      clip_.properties.push_back(std::move(track));
+      return true;
+    }
+    return false;
+  }
+
+  /// A map's rotation and scale are stored as one matrix, so a clip that changes one must say both.
+  void addPartners(const PropertyTrack& track, std::string_view path) {
+    const Item transform = itemAt(asset_.root()["materials"].at(track.object), path.substr(0, path.rfind('/')));
+    partners_.push_back({track.object,
+                         g3::Property::MapRotation,
+                         track.part,
+                         Interpolation::Step,
+                         {0},
+                         {floatOf(transform["rotation"])}});
+    partners_.push_back({track.object,
+                         g3::Property::MapScale,
+                         track.part,
+                         Interpolation::Step,
+                         {0},
+                         {floatOf(transform["scale"].at(0), 1), floatOf(transform["scale"].at(1), 1)}});
+  }
+
+  Asset& asset_;
+  const Item& animation_;
+  Document& document_;
+  Clip clip_;
+  std::map<int, std::map<int, Track>> singleWeights_;  ///< By node and morph.
+  std::vector<PropertyTrack> partners_;
+};
 
 }  // namespace
 
 void convertClips(Asset& asset, Document& document) {
-  const size_t nodeCount = asset.root()["nodes"].size();
-  for (const Item& animation : asset.root()["animations"].items()) {
-    Clip& clip = document.clips.emplace_back(Clip{std::string(animation["name"].text())});
-    const Item samplers = animation["samplers"];
-    for (const Item& channel : animation["channels"].items()) {
-      std::optional<Track> track = trackOfChannel(asset, animation, channel, nodeCount);
-      if (!track) continue;
-      readKeys(asset, samplers.at(channel["sampler"].index()), *track);
-      clip.duration = std::max(clip.duration, track->times.back());
-      Node& node = document.nodes[track->node];
-      if (track->target == TrackTarget::MorphWeights) {
-        if (node.mesh == kNone || document.meshes[node.mesh].morphs.empty()) continue;
-      } else if (node.matrix) {
-        node.transform = decompose(*std::exchange(node.matrix, std::nullopt));
-      }
-      clip.tracks.push_back(std::move(*track));
-    }
-  }
+  for (const Item& animation : asset.root()["animations"].items())
+    document.clips.push_back(ClipReader(asset, animation, document).read());
 }
 
 }  // namespace meshkiln::gltf

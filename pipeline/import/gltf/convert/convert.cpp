@@ -1,38 +1,29 @@
 #include "pipeline/import/gltf/convert/convert.hpp"
 
-#include <tiny_gltf.h>
+#include "pipeline/document/origin.hpp"
+#include "pipeline/import/gltf/check/schema.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace meshkiln::gltf {
 namespace {
 
-/// Drops extras, and the nulls that stand for invalid members.
-void dropUnreadMembers(Json& value) {
-  if (value.is_object()) {
-    for (auto member = value.begin(); member != value.end();)
-      member = member->is_null() || member.key() == "extras" ? value.erase(member) : std::next(member);
-  }
-  if (value.is_structured())
-    for (Json& inner : value) dropUnreadMembers(inner);
-}
-
-/// tinygltf reads the scene's objects. It sees checked JSON only, and no bulk data or clips, which it would copy.
-tinygltf::Model loadObjects(Asset& asset) {
+/// Lists what the Document has no place for.
+void noteUnheld(const Asset& asset, Document& document) {
   const Item root = asset.root();
-  Json objects = {{"asset", {{"version", "2.0"}}}};
-  for (const char* key :
-       {"nodes", "scenes", "scene", "skins", "cameras", "materials", "textures", "samplers", "extensions"})
-    objects[key] = root[key].json();
-  dropUnreadMembers(objects);
-
-  const std::string text = objects.dump();
-  tinygltf::Model model;
-  std::string errors, warnings;
-  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &errors, &warnings, text.data(),
-                                                static_cast<unsigned>(text.size()), ""))
-    asset.context.refuse(Code::DATA_UNAVAILABLE, "", errors.substr(0, errors.find('\n')));
-  return model;
+  const auto noteExtras = [&](const std::vector<Item>& objects, const std::string& kind) {
+    const std::string words = "the extras of " + kind;
+    if (std::ranges::any_of(objects, [](const Item& object) { return !extrasOf(object, "targetNames").empty(); }) &&
+        std::ranges::count(document.unheld, words) == 0)
+      document.unheld.push_back(words);
+  };
+  for (const char* kind : {"cameras", "skins", "images", "textures", "samplers", "accessors"})
+    noteExtras(root[kind].items(), kind);
+  noteExtras(root.extension("KHR_lights_punctual")["lights"].items(), "lights");
+  for (const Item& mesh : root["meshes"].items()) noteExtras(mesh["primitives"].items(), "primitives");
+  for (const std::string_view name : asset.extensions)
+    if (findExtension(name) == nullptr && name != "VRMC_materials_mtoon")
+      document.unheld.push_back(fmt::format("the extension {:.80}", name));
 }
 
 void dropUnusualMaps(Asset& asset, Document& document) {
@@ -55,20 +46,46 @@ const Accessor& needAccessor(Asset& asset, int index, size_t width) {
   return *accessor;
 }
 
+std::string extrasOf(const Item& object, const std::string& ownKey) {
+  Json extras = object["extras"].json();
+  if (extras.is_object()) extras.erase(ownKey);
+  return extras.empty() ? "" : extras.dump();
+}
+
+Item itemAt(Item item, std::string_view path) {
+  while (!path.empty()) {
+    const size_t end = std::min(path.find('/', 1), path.size());
+    item = item[path.substr(1, end - 1)];
+    path.remove_prefix(end);
+  }
+  return item;
+}
+
 Document convertAsset(Asset& asset) {
-  const tinygltf::Model model = loadObjects(asset);
-  Document document{.format = "gltf"};
-  for (const Item& variant : asset.root().extension("KHR_materials_variants")["variants"].items())
-    document.variants.emplace_back(variant["name"].text());
-  const std::vector<UvSources> uvSources = convertMaterials(asset, model, document);
+  const Item root = asset.root();
+  Document document{.format = "gltf",
+                    .credit = std::string(root["asset"]["copyright"].text()),
+                    .extras = extrasOf(root),
+                    .assetExtras = extrasOf(root["asset"])};
+  for (const Item& variant : root.extension("KHR_materials_variants")["variants"].items())
+    document.variants.push_back(nameOf(variant));
+  const std::vector<UvSources> uvSources = convertMaterials(asset, document);
+  convertVrmMaterials(asset, document);
   if (asset.context.settings.usualMaterialsOnly) dropUnusualMaps(asset, document);
   loadTextures(asset.images, document, asset.context, [&] {
     convertMeshes(asset, uvSources, document);
-    convertHierarchy(asset, model, document);
+    convertHierarchy(asset, document);
     convertClips(asset, document);
+    convertVrmRig(asset, document);
     expandInstances(asset, document);
   });
-  convertGlossinessMaps(asset, document);
+  finishMaterials(asset, document);
+  noteUnheld(asset, document);
+
+  // A map tile's centre is given with Z up, and VRM 0.x faces -Z.
+  const vec3f centre = vec3Of(root.extension("CESIUM_RTC")["center"]);
+  const bool facesBack = root.extension("VRM") && !root.extension("VRMC_vrm");
+  addRoot(document, {{centre.x, centre.z, 0 - centre.y}, facesBack ? quatf{0, 1, 0, 0} : quatf::identity()});
   return document;
 }
 

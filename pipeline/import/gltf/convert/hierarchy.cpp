@@ -1,4 +1,5 @@
-#include <tiny_gltf.h>
+
+#include <iterator>
 
 #include "pipeline/import/gltf/convert/convert.hpp"
 
@@ -9,15 +10,26 @@ mat4f affinePart(const mat4f& matrix) {
   return mat4f::fromColumns(matrix.column(0), matrix.column(1), matrix.column(2), matrix.column(3));
 }
 
-Node convertNode(const tinygltf::Node& source, const Item& item, const Document& document) {
-  Node node{.name = source.name, .children = source.children, .mesh = source.mesh, .camera = source.camera};
-  node.transform.translation = toVec3(source.translation, {0, 0, 0});
-  node.transform.scale = toVec3(source.scale, {1, 1, 1});
-  if (const vec3f axis = toVec3(source.rotation, {}); source.rotation.size() == 4)
-    node.transform.rotation = normalize(quatf{axis.x, axis.y, axis.z, static_cast<float>(source.rotation[3])});
-  if (source.matrix.size() == 16) {
+std::vector<int> indicesOf(const Item& list) {
+  std::vector<int> indices;
+  for (const Item& item : list.items()) indices.push_back(item.index());
+  std::erase(indices, kNone);
+  return indices;
+}
+
+Node convertNode(const Item& item, const Document& document) {
+  Node node{.name = nameOf(item),
+            .children = indicesOf(item["children"]),
+            .mesh = item["mesh"].index(),
+            .camera = item["camera"].index(),
+            .extras = extrasOf(item)};
+  node.transform.translation = vec3Of(item["translation"]);
+  node.transform.scale = vec3Of(item["scale"], {1, 1, 1});
+  if (const vec3f axis = vec3Of(item["rotation"]); item["rotation"])
+    node.transform.rotation = normalize(quatf{axis.x, axis.y, axis.z, floatOf(item["rotation"].at(3))});
+  if (const Item numbers = item["matrix"]) {
     mat4f matrix{};
-    std::ranges::transform(source.matrix, matrix.m, [](double value) { return static_cast<float>(value); });
+    for (int i = 0; i < 16; ++i) matrix.m[i] = floatOf(numbers.at(i));
     matrix = affinePart(matrix);
     if (!(matrix == mat4f::identity())) node.matrix = matrix;
   }
@@ -27,16 +39,16 @@ Node convertNode(const tinygltf::Node& source, const Item& item, const Document&
   }
   if (node.mesh == kNone) return node;
   const Mesh& mesh = document.meshes[node.mesh];
-  if (std::ranges::any_of(mesh.primitives, &Primitive::influences)) node.skin = source.skin;
-  node.morphWeights.assign(source.weights.begin(), source.weights.end());
+  if (std::ranges::any_of(mesh.primitives, &Primitive::influences)) node.skin = item["skin"].index();
+  for (const Item& weight : item["weights"].items()) node.morphWeights.push_back(floatOf(weight));
   if (!node.morphWeights.empty()) node.morphWeights.resize(mesh.morphs.size());
   return node;
 }
 
-Skin convertSkin(Asset& asset, const tinygltf::Skin& source) {
-  Skin skin{source.name, source.joints};
-  if (source.inverseBindMatrices >= 0) {
-    Accessor matrices = needAccessor(asset, source.inverseBindMatrices, 16);
+Skin convertSkin(Asset& asset, const Item& item) {
+  Skin skin{nameOf(item), indicesOf(item["joints"])};
+  if (const Item binds = item["inverseBindMatrices"]) {
+    Accessor matrices = needAccessor(asset, binds.index(), 16);
     matrices.count = std::min(matrices.count, skin.joints.size());
     skin.jointFromMesh = readVectors<mat4f>(matrices);
   }
@@ -45,30 +57,56 @@ Skin convertSkin(Asset& asset, const tinygltf::Skin& source) {
   return skin;
 }
 
-Camera convertCamera(const tinygltf::Camera& source) {
-  const auto& flat = source.orthographic;
-  const auto& deep = source.perspective;
-  if (source.type == "orthographic")
-    return {source.name,
-            {.orthographic = true,
-             .halfHeight = static_cast<float>(std::fabs(flat.ymag)),
-             .aspect = flat.ymag == 0 ? 0 : static_cast<float>(std::fabs(flat.xmag / flat.ymag)),
-             .zNear = static_cast<float>(flat.znear),
-             .zFar = static_cast<float>(flat.zfar)}};
-  return {source.name,
-          {.fovY = static_cast<float>(deep.yfov),
-           .aspect = static_cast<float>(deep.aspectRatio),
-           .zNear = static_cast<float>(deep.znear),
-           .zFar = static_cast<float>(deep.zfar)}};
+g3::Lens convertLens(const Item& camera) {
+  const Item flat = camera["orthographic"], deep = camera["perspective"];
+  if (camera["type"].text() != "orthographic")
+    return {.fovY = floatOf(deep["yfov"]),
+            .aspect = floatOf(deep["aspectRatio"]),
+            .zNear = floatOf(deep["znear"]),
+            .zFar = floatOf(deep["zfar"])};
+  const float halfHeight = std::fabs(floatOf(flat["ymag"]));
+  return {.orthographic = true,
+          .halfHeight = halfHeight,
+          .aspect = halfHeight == 0 ? 0 : std::fabs(floatOf(flat["xmag"])) / halfHeight,
+          .zNear = floatOf(flat["znear"]),
+          .zFar = floatOf(flat["zfar"])};
 }
 
-Light convertLight(const tinygltf::Light& source) {
-  g3::LightType type = source.type == "spot" ? g3::LightType::Spot : g3::LightType::Point;
-  if (source.type == "directional") type = g3::LightType::Directional;
-  return {
-      source.name,
-      {type, toVec3(source.color, {1, 1, 1}), static_cast<float>(source.intensity), static_cast<float>(source.range),
-       static_cast<float>(source.spot.innerConeAngle), static_cast<float>(source.spot.outerConeAngle)}};
+g3::Light convertLight(const Item& item) {
+  g3::LightType type = item["type"].text() == "spot" ? g3::LightType::Spot : g3::LightType::Point;
+  if (item["type"].text() == "directional") type = g3::LightType::Directional;
+  return {type,
+          vec3Of(item["color"], {1, 1, 1}),
+          floatOf(item["intensity"], 1),
+          floatOf(item["range"]),
+          floatOf(item["spot"]["innerConeAngle"]),
+          floatOf(item["spot"]["outerConeAngle"], g3::kPi / 4)};
+}
+
+/// Siblings at survey coordinates get a parent that holds what they share, since floats would round them apart.
+std::vector<int> withSharedOffset(const std::vector<int>& siblings, const Item& nodes, Document& document) {
+  constexpr float kLeastFar = 8192, kWidestShare = 0.05f;
+  if (siblings.size() < 2) return siblings;
+  const vec3f offset = document.nodes[siblings[0]].parentFromNode().column(3);
+  const auto isNear = [&](int node) {
+    return length(document.nodes[node].parentFromNode().column(3) - offset) < kWidestShare * length(offset);
+  };
+  if (!(length(offset) > kLeastFar) || !std::ranges::all_of(siblings, isNear)) return siblings;
+  for (const int index : siblings) {
+    Node& node = document.nodes[index];
+    const auto rest = [&](int axis, float shared) {
+      return static_cast<float>(
+          (node.matrix ? nodes.at(index)["matrix"].at(12 + axis) : nodes.at(index)["translation"].at(axis)).number() -
+          shared);
+    };
+    const vec3f own = {rest(0, offset.x), rest(1, offset.y), rest(2, offset.z)};
+    if (node.matrix)
+      node.matrix = mat4f::fromColumns(node.matrix->column(0), node.matrix->column(1), node.matrix->column(2), own);
+    else
+      node.transform.translation = own;
+  }
+  document.nodes.push_back({.transform = {offset}, .children = siblings});
+  return {static_cast<int>(document.nodes.size() - 1)};
 }
 
 /// A file without scenes is a library; it is shown as all of its root nodes, or else all of its meshes.
@@ -127,20 +165,28 @@ void shareMorphTracks(Asset& asset, int node, size_t first, Document& document) 
 
 }  // namespace
 
-void convertHierarchy(Asset& asset, const tinygltf::Model& model, Document& document) {
-  const Item nodes = asset.root()["nodes"];
-  for (const tinygltf::Node& node : model.nodes)
-    document.nodes.push_back(convertNode(node, nodes.at(static_cast<int>(document.nodes.size())), document));
-  for (const tinygltf::Skin& skin : model.skins) document.skins.push_back(convertSkin(asset, skin));
-  for (const tinygltf::Camera& camera : model.cameras) document.cameras.push_back(convertCamera(camera));
-  for (const tinygltf::Light& light : model.lights) document.lights.push_back(convertLight(light));
-  for (const tinygltf::Scene& scene : model.scenes) {
-    std::vector<int>& roots = document.scenes.emplace_back(Scene{scene.name}).roots;
+void convertHierarchy(Asset& asset, Document& document) {
+  const Item root = asset.root(), nodes = root["nodes"];
+  for (const Item& node : nodes.items()) document.nodes.push_back(convertNode(node, document));
+  for (const Item& skin : root["skins"].items()) document.skins.push_back(convertSkin(asset, skin));
+  for (const Item& camera : root["cameras"].items()) document.cameras.push_back({nameOf(camera), convertLens(camera)});
+  for (const Item& light : root.extension("KHR_lights_punctual")["lights"].items())
+    document.lights.push_back({nameOf(light), convertLight(light)});
+  for (const Item& scene : root["scenes"].items()) {
+    std::vector<int>& roots = document.scenes.emplace_back(Scene{nameOf(scene), {}, extrasOf(scene)}).roots;
     std::set<int> seen;
-    std::ranges::copy_if(scene.nodes, std::back_inserter(roots), [&](int root) { return seen.insert(root).second; });
+    std::ranges::copy_if(indicesOf(scene["nodes"]), std::back_inserter(roots),
+                         [&](int node) { return seen.insert(node).second; });
   }
   if (document.scenes.empty()) document.scenes.push_back(sceneOfEverything(document));
-  document.defaultScene = std::max(model.defaultScene, 0);
+  document.defaultScene = std::max(root["scene"].index(), 0);
+
+  if (root["animations"] || document.scenes.size() > 1) return;
+  document.scenes[0].roots = withSharedOffset(document.scenes[0].roots, nodes, document);
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    std::vector<int> children = withSharedOffset(std::vector(document.nodes[i].children), nodes, document);
+    document.nodes[i].children = std::move(children);
+  }
 }
 
 void expandInstances(Asset& asset, Document& document) {

@@ -1,8 +1,8 @@
 #include <numeric>
 
+#include "pipeline/import/common/repair.hpp"
 #include "pipeline/import/gltf/convert/convert.hpp"
 #include "pipeline/import/gltf/read/draw_mode.hpp"
-#include "pipeline/import/common/repair.hpp"
 
 namespace meshkiln::gltf {
 namespace {
@@ -32,7 +32,10 @@ void convertIndices(Asset& asset, const Item& item, Primitive& primitive) {
     indices.resize(primitive.positions.size());
     std::iota(indices.begin(), indices.end(), 0);
   }
-  const DrawMode mode = drawModeOf(item);
+  // Draco gives triangles, whatever went in.
+  const bool isFromDraco =
+      item.extension("KHR_draco_mesh_compression") && item["indices"] && asset.accessor(item["indices"])->decompressed;
+  const DrawMode mode = isFromDraco ? DrawMode::Triangles : drawModeOf(item);
   if (mode < DrawMode::Triangles) primitive.topology = mode == DrawMode::Points ? Topology::Points : Topology::Lines;
   if (mode == DrawMode::LineLoop || mode == DrawMode::LineStrip)
     indices = unrollLines(indices, mode == DrawMode::LineLoop);
@@ -77,22 +80,30 @@ MorphTarget convertTarget(Asset& asset, const Item& item, const Primitive& primi
   target.positions = readAttribute<vec3f>(asset, item["POSITION"]);
   if (!primitive.normals.empty()) target.normals = readAttribute<vec3f>(asset, item["NORMAL"]);
   if (!primitive.tangents.empty()) target.tangents = readAttribute<vec3f>(asset, item["TANGENT"]);
-  const std::array arrays = {&target.positions, &target.normals, &target.tangents};
-  for (const auto* offsets : arrays)
-    if (!offsets->empty() && offsets->size() != primitive.positions.size())
-      asset.context.refuse(Code::MODEL_INVALID, item.pointer(), "the morph target does not match the vertices");
-  for (uint32_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
-    const auto moves = [&](const auto* offsets) { return !offsets->empty() && !((*offsets)[vertex] == vec3f{}); };
-    if (std::ranges::any_of(arrays, moves)) target.vertices.push_back(vertex);
-  }
-  for (auto* offsets : arrays) {
-    if (offsets->empty()) continue;
-    for (size_t i = 0; i < target.vertices.size(); ++i) (*offsets)[i] = (*offsets)[target.vertices[i]];
-    offsets->resize(target.vertices.size());
-    offsets->shrink_to_fit();
-  }
-  if (item["COLOR_0"] || item["TEXCOORD_0"] || item["TEXCOORD_1"])
-    asset.report(Code::FEATURE_DROPPED, asset.root()["meshes"], "morph targets do not change colours or uvs");
+  if (!primitive.uvs[0].empty()) target.uvs = readAttribute<vec2f>(asset, item["TEXCOORD_0"]);
+
+  std::vector<bool> moves(primitive.positions.size());
+  forEachOffsetArray(
+      [&]<class Offset>(const std::vector<Offset>& offsets) {
+        if (!offsets.empty() && offsets.size() != moves.size())
+          asset.context.refuse(Code::MODEL_INVALID, item.pointer(), "the morph target does not match the vertices");
+        for (size_t i = 0; i < offsets.size(); ++i)
+          if (!(offsets[i] == Offset{})) moves[i] = true;
+      },
+      target);
+  for (uint32_t vertex = 0; vertex < moves.size(); ++vertex)
+    if (moves[vertex]) target.vertices.push_back(vertex);
+  forEachOffsetArray(
+      [&](auto& offsets) {
+        if (offsets.empty()) return;
+        for (size_t i = 0; i < target.vertices.size(); ++i) offsets[i] = offsets[target.vertices[i]];
+        offsets.resize(target.vertices.size());
+        offsets.shrink_to_fit();
+      },
+      target);
+  if (item["COLOR_0"] || item["TEXCOORD_1"])
+    asset.report(Code::FEATURE_DROPPED, asset.root()["meshes"],
+                 "morph targets do not change colours or a second uv set");
   return target;
 }
 
@@ -104,8 +115,43 @@ void convertVariants(const Item& mappings, size_t variantCount, Primitive& primi
       if (variant) primitive.variantMaterials[variant.index()] = mapping["material"].index();
 }
 
+/// Further uv and colour sets, and the file's own attributes.
+void convertOtherAttributes(Asset& asset, const Item& attributes, const UvSources& sets, Primitive& primitive,
+                            Document& document) {
+  constexpr size_t kMostComponents = 64;
+  std::vector<const Accessor*> accessors;
+  size_t width = 0, uvSets = sets.size();
+  for (const std::string& name : attributes.keys()) {
+    const bool isUv = name.starts_with("TEXCOORD_");
+    const auto isNamed = [&](int set) { return name == fmt::format("TEXCOORD_{}", set); };
+    if (isUv ? std::ranges::any_of(sets, isNamed)
+             : !name.starts_with('_') && (!name.starts_with("COLOR_") || name == "COLOR_0"))
+      continue;
+    const Accessor* accessor = asset.accessor(attributes[name]);
+    if (accessor == nullptr || accessor->data == nullptr || accessor->count != primitive.positions.size() ||
+        accessor->columns > 1 || width + accessor->rows > kMostComponents) {
+      if (const std::string words = fmt::format("the attribute {:.80}", name);
+          std::ranges::count(document.unheld, words) == 0)
+        document.unheld.push_back(words);
+      continue;
+    }
+    primitive.otherAttributes.push_back(
+        {isUv ? fmt::format("TEXCOORD_{}", uvSets++) : name, static_cast<int>(accessor->rows)});
+    accessors.push_back(accessor);
+    width += accessor->rows;
+  }
+  primitive.otherValues.resize(width * primitive.positions.size());
+  size_t offset = 0;
+  for (const Accessor* accessor : accessors) {
+    accessor->copyTo(&primitive.otherValues[offset], accessor->rows, width);
+    offset += accessor->rows;
+  }
+  std::ranges::replace_if(
+      primitive.otherValues, [](float value) { return !std::isfinite(value); }, 0.0f);
+}
+
 Primitive convertPrimitive(Asset& asset, const Item& item, const std::vector<UvSources>& uvSources,
-                           size_t variantCount) {
+                           Document& document) {
   const Item attributes = item["attributes"];
   Primitive primitive;
   primitive.material = item["material"].index();
@@ -120,9 +166,10 @@ Primitive convertPrimitive(Asset& asset, const Item& item, const std::vector<UvS
     primitive.uvs[i] = readAttribute<vec2f>(asset, attributes[fmt::format("TEXCOORD_{}", sets[i])]);
   primitive.colors = readAttribute<colorf>(asset, attributes["COLOR_0"], {1, 1, 1, 1});
   convertInfluences(asset, attributes, primitive);
+  convertOtherAttributes(asset, attributes, sets, primitive, document);
   for (const Item& target : item["targets"].items())
     primitive.targets.push_back(convertTarget(asset, target, primitive));
-  convertVariants(item.extension("KHR_materials_variants")["mappings"], variantCount, primitive);
+  convertVariants(item.extension("KHR_materials_variants")["mappings"], document.variants.size(), primitive);
   for (const int material : primitive.variantMaterials)
     if (material != kNone && uvSources[material] != sets)
       asset.report(Code::FEATURE_DROPPED, item, "a variant's material reads the uv sets of the default material");
@@ -133,15 +180,16 @@ Primitive convertPrimitive(Asset& asset, const Item& item, const std::vector<UvS
 
 void convertMeshes(Asset& asset, const std::vector<UvSources>& uvSources, Document& document) {
   for (const Item& item : asset.root()["meshes"].items()) {
-    Mesh& mesh = document.meshes.emplace_back(Mesh{std::string(item["name"].text())});
+    Mesh& mesh = document.meshes.emplace_back(Mesh{.name = nameOf(item), .extras = extrasOf(item, "targetNames")});
     size_t morphs = 0;
     for (const Item& primitive : item["primitives"].items()) {
       morphs = std::max(morphs, primitive["targets"].size());
       if (primitive["attributes"]["POSITION"])
-        mesh.primitives.push_back(convertPrimitive(asset, primitive, uvSources, document.variants.size()));
+        mesh.primitives.push_back(convertPrimitive(asset, primitive, uvSources, document));
     }
     for (int i = 0; i < static_cast<int>(morphs); ++i)
-      mesh.morphs.push_back({std::string(item["extras"]["targetNames"].at(i).text()),
+      mesh.morphs.push_back({std::string(item["extras"]["targetNames"].at(i).text(
+                                 item["primitives"].at(0)["extras"]["targetNames"].at(i).text())),
                              static_cast<float>(item["weights"].at(i).number())});
     asset.context.reserveDecoded(morphs * mesh.primitives.size() * sizeof(MorphTarget), item.pointer());
     for (Primitive& primitive : mesh.primitives) primitive.targets.resize(morphs);

@@ -8,10 +8,10 @@
 #include <set>
 #include <utility>
 
-#include "pipeline/import/common/context.hpp"
-#include "pipeline/import/gltf/read/accessor.hpp"
-#include "pipeline/import/common/textures.hpp"
 #include "base/json/item.hpp"
+#include "pipeline/import/common/context.hpp"
+#include "pipeline/import/common/textures.hpp"
+#include "pipeline/import/gltf/read/accessor.hpp"
 
 namespace meshkiln::gltf {
 
@@ -73,7 +73,9 @@ void readAccessors(Asset& asset);
 /// Counts all that meshes, skins and clips will unpack against the limits, before any of it is read.
 void reserveUnpacking(Asset& asset);
 
-/// Fills `view` from its EXT_meshopt_compression object.
+/// A buffer's or a view's EXT_meshopt_compression object, or its KHR_meshopt_compression one.
+Item meshoptOf(const Item& holder);
+/// Fills `view` from that object.
 void decompressMeshopt(Asset& asset, const Item& extension, View& view);
 
 /// Fills the accessors of compressed primitives. Needs an asset with nothing to refuse.

@@ -1,6 +1,7 @@
 // KHR_draco_mesh_compression.
 #include <draco/compression/decode.h>
 
+#include <exception>
 #include <map>
 
 #include "pipeline/import/gltf/read/asset.hpp"
@@ -52,7 +53,7 @@ void copyFaces(Asset& asset, const Item& reference, const draco::Mesh& mesh) {
 
 /// Returns the fault, or nothing.
 std::string decodePrimitive(Asset& asset, const Item& primitive, const Item& extension, Bytes data) {
-  if (drawModeOf(primitive) != DrawMode::Triangles || !primitive["indices"]) return "it is not of indexed triangles";
+  if (drawModeOf(primitive) < DrawMode::Triangles || !primitive["indices"]) return "it is not of indexed triangles";
   draco::DecoderBuffer buffer;
   buffer.Init(asText(data).data(), data.size());
   const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);

@@ -18,7 +18,7 @@ View readView(Asset& asset, const Item& item) {
         .compare(static_cast<double>(offset + view.length), static_cast<double>(available));
   } else if (const Bytes bytes = asset.buffers[item["buffer"].index()].bytes; !bytes.empty()) {
     view.bytes = bytes.subspan(offset, view.length);
-  } else if (const Item compressed = item.extension("EXT_meshopt_compression")) {
+  } else if (const Item compressed = meshoptOf(item)) {
     decompressMeshopt(asset, compressed, view);
   }
   return view;

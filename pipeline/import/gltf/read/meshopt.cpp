@@ -1,4 +1,4 @@
-// EXT_meshopt_compression.
+// EXT_meshopt_compression, and as much of KHR_meshopt_compression as is the same.
 #include <meshoptimizer.h>
 
 #include "pipeline/import/gltf/read/asset.hpp"
@@ -24,6 +24,11 @@ bool decodeStream(std::string_view mode, Bytes source, uint8_t* out, size_t coun
 
 }  // namespace
 
+Item meshoptOf(const Item& holder) {
+  return holder.extension(holder.extension("KHR_meshopt_compression") ? "KHR_meshopt_compression"
+                                                                      : "EXT_meshopt_compression");
+}
+
 void decompressMeshopt(Asset& asset, const Item& extension, View& view) {
   const std::string_view mode = extension["mode"].text(), filter = extension["filter"].text("NONE");
   const uint64_t offset = extension["byteOffset"].whole(), length = extension["byteLength"].whole();
@@ -35,9 +40,14 @@ void decompressMeshopt(Asset& asset, const Item& extension, View& view) {
     asset.report(Code::COMPRESSED_DATA_INVALID, extension, "its lengths, stride, mode and filter do not agree");
     return;
   }
+  constexpr uint8_t kSecondVertexCodec = 0xa1;
+  if (filter == "COLOR" || (mode == "ATTRIBUTES" && buffer[offset] == kSecondVertexCodec))
+    asset.context.refuse(
+        Code::DATA_UNAVAILABLE, extension.pointer(),
+        "meshopt's second vertex codec and its colour filter are not read; pack the model again with `gltfpack -cc`");
   const std::span<uint8_t> out = asset.allocate(view.length, extension);
   if (!decodeStream(mode, buffer.subspan(offset, length), out.data(), count, stride)) {
-    asset.report(Code::COMPRESSED_DATA_INVALID, extension, "the meshopt data is damaged, or of a later codec version");
+    asset.report(Code::COMPRESSED_DATA_INVALID, extension, "the meshopt data is damaged");
     return;
   }
   if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(out.data(), count, stride);

@@ -67,7 +67,7 @@ Resource readBufferData(Asset& asset, const Item& buffer, bool isFirst) {
                    *resource.mediaType);
     return resource;
   }
-  const bool isFallback = buffer.extension("EXT_meshopt_compression")["fallback"].flag();
+  const bool isFallback = meshoptOf(buffer)["fallback"].flag();
   if (!asset.isGlb || !isFirst || buffer.has("uri") || isFallback) return {.failure = "the buffer has no uri"};
   if (!asset.binChunk) {
     asset.report(Code::BUFFER_MISSING_GLB_DATA, buffer, "the buffer has no uri and the GLB has no BIN chunk");

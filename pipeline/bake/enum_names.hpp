@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "meshkiln/model.hpp"
+#include "pipeline/document/material_table.hpp"
 
 namespace meshkiln {
 
@@ -25,19 +26,25 @@ MESHKILN_ENUMERATORS(Encoding, "Float32", "Uint16", "Uint32", "Packed")
 MESHKILN_ENUMERATORS(Filter, "Linear", "Nearest")
 MESHKILN_ENUMERATORS(Interpolation, "Step", "Linear", "Cubic")
 MESHKILN_ENUMERATORS(LightType, "Directional", "Point", "Spot")
-MESHKILN_ENUMERATORS(MapRole, "BaseColor", "MetallicRoughness", "Normal", "Occlusion", "Emissive", "Specular",
-                     "SpecularColor", "Clearcoat", "ClearcoatRoughness", "ClearcoatNormal", "SheenColor",
-                     "SheenRoughness", "Transmission", "Thickness", "Sphere", "Toon")
+MESHKILN_ENUMERATORS(FieldType, "Float32", "Float16", "Snorm16", "Unorm16", "Uint16", "Snorm8", "Unorm8", "Uint8")
+MESHKILN_ENUMERATORS(Property, "NodeVisible", "MaterialParameter", "MapOffset", "MapRotation", "MapScale", "LightColor",
+                     "LightIntensity", "LightRange", "LightInnerCone", "LightOuterCone", "CameraFovY",
+                     "CameraHalfHeight", "CameraAspect", "CameraNear", "CameraFar", "CameraOrthographic")
 MESHKILN_ENUMERATORS(MipFilter, "Linear", "Nearest", "None")
 MESHKILN_ENUMERATORS(PixelFormat, "RGBA8888", "RGB888", "RGB565", "RGB565_SWAPPED", "ARGB4444", "RGB444", "GRAY1",
-                     "BC1")
+                     "BC1", "BC3", "BC5", "ENCODED")
 MESHKILN_ENUMERATORS(Semantic, "Position", "Normal", "Tangent", "Uv0", "Uv1", "Color", "Joints", "Weights",
-                     "SkinMethod", "SkinPivot")
+                     "SkinMethod", "SkinPivot", "EdgeScale")
 MESHKILN_ENUMERATORS(SphereMode, "Multiply", "Add")
 MESHKILN_ENUMERATORS(Topology, "", "Points", "Lines", "Triangles")
 MESHKILN_ENUMERATORS(TrackTarget, "Translation", "Rotation", "Scale", "MorphWeights", "FieldOfView")
 MESHKILN_ENUMERATORS(Wrap, "Repeat", "Clamp", "Mirror")
 
 #undef MESHKILN_ENUMERATORS
+
+inline Enumerator enumeratorOf(g3::MapRole role) { return {"MapRole", kMapRows[static_cast<size_t>(role)].name}; }
+inline Enumerator enumeratorOf(g3::Parameter parameter) {
+  return {"Parameter", kParameterRows[static_cast<size_t>(parameter)].name};
+}
 
 }  // namespace meshkiln
