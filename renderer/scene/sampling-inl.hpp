@@ -180,7 +180,8 @@ MESHKILN_OUT_OF_LINE void locateTexels(const MipChain& chain, const g3::Sampling
     const Float alongX = square(uv.uPerX * width) + square(uv.vPerX * height);
     const Float alongY = square(uv.uPerY * width) + square(uv.vPerY * height);
     const Float longer = hn::Max(alongX, alongY);
-    Float filtered = longer;
+    // One lookup may be a little narrower than a slanted footprint: its blur is wider than a pixel anyway.
+    Float filtered = hn::Max(hn::Min(alongX, alongY), longer * 0.5f);
     if (taps > 1) {
       filtered = hn::Max(hn::Min(alongX, alongY), longer * (1 / static_cast<float>(taps * taps)));
       const Float offset = atLeast(1.0f - hn::Sqrt(atLeast(filtered, 1) / atLeast(longer, 1)), 0) *
