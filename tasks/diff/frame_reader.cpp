@@ -46,7 +46,7 @@ Plane<Rgba8> pixelsOfGifFrame(const GifFileType& gif, const SavedImage& frame, i
 
 }  // namespace
 
-FrameReader::FrameReader(const std::filesystem::path& path) : path_(path), file_(mapArgument(path)) {
+FrameReader::FrameReader(const std::filesystem::path& path, int maxSide) : path_(path), maxSide_(maxSide), file_(mapArgument(path)) {
   const std::string_view bytes = asText(file_.bytes);
   if (bytes.starts_with("\x89PNG")) readApng();
   if (bytes.starts_with("GIF8")) readGif();
@@ -59,7 +59,7 @@ void FrameReader::refuse(const std::string& message) const {
 }
 
 void FrameReader::beginCanvas(uint32_t width, uint32_t height) {
-  if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) refuse("its size is past the limit");
+  if (std::min(width, height) < 1 || std::max(width, height) > static_cast<uint32_t>(maxSide_)) refuse("its size is past the limit");
   canvas_.resize(static_cast<int>(width), static_cast<int>(height));
   std::ranges::fill(canvas_.pixels, Rgba8{});
 }
@@ -70,13 +70,13 @@ void FrameReader::readApng() {
   std::shared_ptr<std::vector<std::string_view>> rows;
   const auto addPatch = [&](FramePatch patch, std::string_view size) {
     rows = std::make_shared<std::vector<std::string_view>>();
-    patch.decode = [rows, start = std::string(size).append(header.substr(8)), &palette = palette_] {
+    patch.decode = [rows, start = std::string(size).append(header.substr(8)), this] {
       std::string png = "\x89PNG\r\n\x1a\n";
       appendPngChunk(png, "IHDR", start);
-      png += palette;
+      png += palette_;
       for (const std::string_view part : *rows) appendPngChunk(png, "IDAT", part);
       appendPngChunk(png, "IEND", {});
-      return decodeImage(asBytes(png));
+      return decodeImage(asBytes(png), maxSide_);
     };
     patches_.push_back(std::move(patch));
   };

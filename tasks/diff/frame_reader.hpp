@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/file/input_file.hpp"
+#include "base/image/decode.hpp"
 #include "meshkiln/plane.hpp"
 
 namespace meshkiln {
@@ -23,7 +24,7 @@ struct FramePatch {
 /// Throws a Fault::Asset that names the file if it is damaged.
 class FrameReader {
  public:
-  explicit FrameReader(const std::filesystem::path& path);
+  explicit FrameReader(const std::filesystem::path& path, int maxSide = kMaxImageSide);
   FrameReader(const FrameReader&) = delete;
   FrameReader& operator=(const FrameReader&) = delete;
 
@@ -44,6 +45,7 @@ class FrameReader {
   [[noreturn]] void refuse(const std::string& message) const;
 
   std::filesystem::path path_;
+  int maxSide_;  ///< Of an animation.
   SharedBytes file_;
   std::string palette_;  ///< Of an APNG, as chunks.
   std::vector<FramePatch> patches_;
