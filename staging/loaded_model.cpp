@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "pipeline/bake/bake.hpp"
+#include "pipeline/document/origin.hpp"
 #include "staging/pose_choice.hpp"
 
 namespace meshkiln {
@@ -88,7 +89,7 @@ std::shared_ptr<const LoadedModel> prepareModel(Document document, std::string n
   makeJointsOfBareNodes(document);
   Point origin;
   if (!settings.keepsOrigin) {
-    const auto [x, y, z] = std::array<double, 3>{};  // PULL: pullToOrigin(document)
+    const auto [x, y, z] = pullToOrigin(document);
     origin = {x, y, z};
   }
   std::vector<std::filesystem::path> sources = std::move(document.sources);

@@ -8,6 +8,7 @@
 #include "pipeline/bake/enum_names.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/bake/sizes.hpp"
+#include "pipeline/document/material_table.hpp"
 
 namespace meshkiln {
 namespace {
@@ -86,17 +87,20 @@ Facts describeMesh(const g3::Model& model, const g3::MeshRecord& mesh) {
 }
 
 Facts describeMaterial(const g3::Model& model, const g3::MaterialRecord& material) {
-  const g3::Surface& surface = material.surface;
-  Facts maps = Facts::object();
-  for (const g3::MapRecord& map : model.maps[material.maps]) maps[wordFor(map.role)] = map.texture;
-  return {{"baseColor", numbers({surface.baseColor.r, surface.baseColor.g, surface.baseColor.b, surface.baseColor.a})},
-          {"metallic", shortest(surface.metallic)},
-          {"roughness", shortest(surface.roughness)},
-          {"emissive", numbers(surface.emissive)},
-          {"alphaMode", wordFor(surface.alphaMode)},
-          {"doubleSided", surface.doubleSided},
-          {"unlit", surface.unlit},
-          {"maps", maps}};
+  const g3::Appearance appearance = g3::appearanceOf(model, static_cast<int32_t>(&material - model.materials.begin()));
+  Facts facts = Facts::object();
+  for (const ParameterRow& row : kParameterRows) {
+    if (row.parameter > g3::Parameter::emissive && isDefault(appearance, row.parameter)) continue;
+    const ParameterValue value = valueOf(appearance, row.parameter);
+    const uint32_t count = g3::componentsOf(row.parameter);
+    facts[std::string(row.name)] = count == 1 ? Facts(shortest(value[0])) : numbers(std::span(value).first(count));
+  }
+  facts.update({{"alphaMode", wordFor(appearance.alphaMode)},
+                {"doubleSided", appearance.doubleSided},
+                {"unlit", appearance.unlit},
+                {"maps", Facts::object()}});
+  for (const g3::MapRecord& map : model.maps[material.maps]) facts["maps"][wordFor(map.role)] = map.texture;
+  return facts;
 }
 
 Facts describeScene(const g3::Model& model, const g3::SceneRecord& scene) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text/printable.hpp"
+#include "pipeline/document/material_table.hpp"
 #include "tasks/inspect/facts.hpp"
 
 namespace meshkiln {
@@ -74,11 +75,28 @@ std::string materialDetails(const Facts& material) {
   std::string text = fmt::format("{}, colour {}, metallic {:.3g}, roughness {:.3g}",
                                  material["alphaMode"].get<std::string>(), listed(material["baseColor"]),
                                  material["metallic"].get<double>(), material["roughness"].get<double>());
+  for (const ParameterRow& row : std::span(kParameterRows).subspan(static_cast<size_t>(g3::Parameter::emissive))) {
+    const Facts value = material.value(std::string(row.name), Facts());
+    if (value.is_number()) text += fmt::format(", {} {:.3g}", row.name, value.get<double>());
+    if (value.is_array() && (row.parameter != g3::Parameter::emissive || value != Facts{0, 0, 0}))
+      text += fmt::format(", {} {}", row.name, listed(value));
+  }
   if (material["doubleSided"] == true) text += ", double-sided";
   if (material["unlit"] == true) text += ", unlit";
   for (const auto& map : material["maps"].items())
     text += fmt::format(", {} image {}", map.key(), map.value().get<int>());
   return text;
+}
+
+void addHumanoid(std::string& text, const Facts& facts) {
+  if (!facts.contains("humanoid")) return;
+  const Facts& humanoid = facts["humanoid"];
+  text += fmt::format("\nHumanoid, found by {}\n", humanoid["foundBy"].get<std::string>());
+  for (const auto& bone : humanoid["bones"].items())
+    text += fmt::format("  {:<24}{}\n", bone.key(), quotedName(bone.value()));
+  if (!humanoid["missing"].empty())
+    text += fmt::format("  retargeting also needs {}\n",
+                        fmt::join(humanoid["missing"].get<std::vector<std::string>>(), ", "));
 }
 
 void addSizes(std::string& text, const Facts& baked) {
@@ -109,6 +127,7 @@ std::string factsAsText(const Facts& facts) {
   });
   addSection(text, "Meshes", facts["meshes"], meshDetails);
   addSection(text, "Skins", facts["skins"], [](const Facts& skin) { return counted(skin["joints"], "joint"); });
+  addHumanoid(text, facts);
   addSection(text, "Materials", facts["materials"], materialDetails);
   addSection(text, "Images", facts["images"], [](const Facts& image) {
     return fmt::format("{}x{}, {}", image["width"].get<int>(), image["height"].get<int>(),

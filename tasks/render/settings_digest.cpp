@@ -1,3 +1,4 @@
+// Each struct is taken apart by name, so that a new member does not compile until it is added or passed over here.
 #include <fmt/core.h>
 
 #include <type_traits>
@@ -35,6 +36,10 @@ class Digest {
     add(values.size());
     for (const Value& value : values) add(value);
   }
+  template <class Value>
+  void addOne(const std::map<std::string, Value>& values) {
+    add(std::vector<std::pair<std::string, Value>>(values.begin(), values.end()));
+  }
   template <class First, class Second>
   void addOne(const std::pair<First, Second>& pair) {
     add(pair.first, pair.second);
@@ -59,16 +64,18 @@ class Digest {
 };
 
 void digestFrame(const render::Settings& frame, Digest& digest) {
-  digest.add(frame.width, frame.height, frame.samples, frame.supersample, frame.anisotropy, frame.background,
-             frame.lightsFollowCamera, frame.lightTurn, frame.shadows, frame.ambientOcclusion, frame.ground,
-             frame.toneMap, frame.studio, frame.tameLamps, frame.edges, frame.exposure, frame.fog, frame.rgb565);
+  const auto& [width, height, samples, supersample, anisotropy, background, environment, studio, lightsFollowCamera,
+               lightTurn, tameLamps, trace, shadows, ambientOcclusion, ground, toneMap, exposure, fog, edges, rgb565,
+               bounds, timeStages] = frame;
+  digest.add(width, height, samples, supersample, anisotropy, background, studio, lightsFollowCamera, lightTurn,
+             tameLamps, trace, shadows, ambientOcclusion, ground, toneMap, exposure, fog, edges, rgb565);
 }
 
 void digestAppearance(const AppearanceSettings& appearance, Digest& digest) {
   const auto& [pose, variant, camera, hide, only, color, look, skeleton, follow] = appearance;
   digest.add(pose.animation, pose.time, pose.scene, variant, camera, hide, only, color, skeleton, follow);
-  const render::DrawStyle style = styleOf(look, -1);
-  digest.add(look.environment, style.mode, style.culling, style.wireframe, style.lineWidth, style.pointSize);
+  const auto [mode, culling, wireframe, onTop, lineWidth, pointSize] = styleOf(look, -1);
+  digest.add(look.environment, mode, culling, wireframe, onTop, lineWidth, pointSize);
 }
 
 void digestCamera(const CameraSettings& camera, Digest& digest) {
@@ -80,8 +87,11 @@ void digestCamera(const CameraSettings& camera, Digest& digest) {
 }
 
 void digestImport(const ImportSettings& import, Digest& digest) {
-  digest.add(import.searchPaths, import.allowMissingTextures, import.motions, import.up, import.unitScale,
-             import.tickRate, import.ikIterations);
+  const auto& [searchPaths, inputFolders, limits, allowMissingTextures, usualMaterialsOnly, texturesWanted,
+               alphaMapsOnly, keepImageFiles, maxTextureSide, makeTangents, up, unitScale, tickRate, upOfFormat,
+               unitScaleOfFormat, motions, retargeting, boneMap, physics, expressions, ikIterations] = import;
+  digest.add(searchPaths, allowMissingTextures, maxTextureSide, makeTangents, up, unitScale, tickRate, upOfFormat,
+             unitScaleOfFormat, motions, retargeting, boneMap, physics, expressions, ikIterations);
 }
 
 }  // namespace

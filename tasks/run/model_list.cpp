@@ -78,6 +78,7 @@ ModelList::ModelList(std::span<const std::filesystem::path> inputs, const Import
   for (size_t i = 0; i < size(); ++i) entries_[i].name = std::move(names[i]);
 
   guard_.noteInputs(import.motions);
+  guard_.noteInput(import.boneMap);
   noted_ = std::vector<std::atomic<bool>>(size());
   guard_.noteInputsOnDemand(mayBeSideFile, [this] { noteSideFiles(); });
 }

@@ -16,6 +16,9 @@ void fuzzProfile(Bytes input);
 /// Configures every task and world, and runs none.
 void fuzzJob(Bytes input);
 void fuzzManifest(Bytes input);
+void fuzzCameras(Bytes input);
+/// Every frame of an APNG, as `diff` reads them.
+void fuzzAnimation(Bytes input);
 void fuzzRadiance(Bytes input);
 
 struct FuzzedReader {
@@ -24,7 +27,8 @@ struct FuzzedReader {
 };
 
 inline constexpr FuzzedReader kFuzzedReaders[] = {
-    {"gltf", fuzzGltf},       {"fbx", fuzzFbx}, {"mmd", fuzzMmd},           {"blob", fuzzBlob},
-    {"profile", fuzzProfile}, {"job", fuzzJob}, {"manifest", fuzzManifest}, {"radiance", fuzzRadiance}};
+    {"gltf", fuzzGltf},           {"fbx", fuzzFbx},          {"mmd", fuzzMmd},           {"blob", fuzzBlob},
+    {"profile", fuzzProfile},     {"job", fuzzJob},          {"manifest", fuzzManifest}, {"cameras", fuzzCameras},
+    {"animation", fuzzAnimation}, {"radiance", fuzzRadiance}};
 
 }  // namespace meshkiln::test

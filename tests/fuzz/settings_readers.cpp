@@ -8,6 +8,7 @@
 #include "staging/panorama.hpp"
 #include "tasks/convert/settings.hpp"
 #include "tasks/diff/diff.hpp"
+#include "tasks/diff/frame_reader.hpp"
 #include "tasks/job/job_file.hpp"
 #include "tasks/manifest/manifest_file.hpp"
 #include "tasks/render/render_options.hpp"
@@ -62,6 +63,21 @@ void fuzzJob(Bytes input) {
     const JobFile job(file, kinds);
     for (size_t task = 0; task < job.taskCount(); ++task)
       job.configure(task, std::ranges::find(kinds, job.commandOf(task), &TaskKind::name)->options);
+  });
+}
+
+void fuzzCameras(Bytes input) {
+  readOrRefuse(input, [](const std::filesystem::path& file) {
+    PictureSettings settings{.cameraFile = file};
+    resolveCameras(settings, {});
+  });
+}
+
+void fuzzAnimation(Bytes input) {
+  if (asText(input).find("acTL") != 37 || !asText(input).starts_with("\x89PNG")) return;  // Others go to libraries.
+  readOrRefuse(input, [](const std::filesystem::path& file) {
+    FrameReader reader(file, 64);
+    for (size_t frame = 0; frame < reader.size(); ++frame) reader.next();
   });
 }
 

@@ -110,6 +110,15 @@ TEST_F(Safety, ResumeJudgesSettingsByValue) {
               HasSubstr("1 current"));
 }
 
+TEST_F(Safety, ResumeNoticesEachChangeOfValue) {
+  std::string options;
+  for (const char* more :
+       {"", "--edges", "--studio soft", "--up gltf=z", "--color red", "--normalize", "--passes color,mask"})
+    EXPECT_THAT(fail(0, render + "-o out/ --resume --cull none " + (options += std::string(" ") + more)),
+                HasSubstr("1 rendered"))
+        << more;
+}
+
 TEST_F(Safety, AGalleryResumesWithoutReadingItsModels) {
   succeed(render + "-o out/ --gallery");
   // Under this limit no model can be read, and it has no bearing on a picture.
