@@ -46,14 +46,18 @@ class ModuleTest(unittest.TestCase):
     def test_other_threads_run_while_it_draws(self) -> None:
         # With the GIL held throughout, the array could only be seen untouched or finished.
         model, mask = meshkiln.load(CREATURE), np.ones((300, 32, 32), np.uint8)
-        drawing = threading.Thread(
-            target=lambda: model.render(passes="mask", views="ring:300", size=32, threads=1, out={"mask": mask})
-        )
-        finished_counts = set()
-        drawing.start()
-        while drawing.is_alive():
-            finished_counts.add(mask[:, 0, 0].tolist().count(0))
-        self.assertTrue(finished_counts - {0, 300})
+        for _ in range(50):  # A busy machine may not run this thread in time.
+            mask.fill(1)
+            drawing = threading.Thread(
+                target=lambda: model.render(passes="mask", views="ring:300", size=32, threads=1, out={"mask": mask})
+            )
+            drawing.start()
+            finished_counts = set()
+            while drawing.is_alive():
+                finished_counts.add(mask[:, 0, 0].tolist().count(0))
+            if finished_counts - {0, 300}:
+                return
+        self.fail("the drawing was never seen half done")
 
     def test_faults_are_exceptions_that_cross_processes(self) -> None:
         with self.assertRaises(meshkiln.AssetError) as caught:

@@ -106,9 +106,9 @@ TEST_F(Folder, AFullDiskLeavesNoPartialFile) {
 
 TEST_F(Folder, AnInterruptLeavesOnlyWholeFiles) {
   const auto interrupt = [&](const std::string& format) {
-    return "set -m; meshkiln render in/a --turntable --frames 20000 --eye 0,1,3 --size 64x64 -o " + format +
-           "/ --format " + format + " & until [[ $(ls -A " + format +
-           " 2>/dev/null) ]]; do sleep 0.02; done; sleep 0.1; kill -INT $!; wait $!";
+    return "set -m; meshkiln render in/a --turntable --eye 0,1,3 --size 64x64 --frames " +
+           std::string(format == "png" ? "20000" : "900000") + " -o " + format + "/ --format " + format +
+           " & until [[ $(ls -A " + format + " 2>/dev/null) ]]; do sleep 0.02; done; sleep 0.1; kill -INT $!; wait $!";
   };
   fail(130, interrupt("apng"));
   EXPECT_THAT(filesIn("apng"), testing::IsEmpty());

@@ -54,11 +54,11 @@ TEST_F(Safety, AKilledRunCanBeResumed) {
   // Stopped now and then, the run lasts long enough to keep a journal on any machine.
   succeed(run +
           "& until [[ -e out/square_0001.png ]]; do sleep 0.001; done; kill -STOP $!; sleep 0.3; kill -CONT $!; "
-          "until [[ -e out/square_1499.png || -s $(echo out/*.journal) ]]; do sleep 0.001; done; kill -9 $!; wait");
+          "until grep -qs square_0000 out/meshkiln-manifest*; do sleep 0.001; done; kill -9 $!; wait");
   const auto written = last_write_time(dir / "out/square_0000.png");
   succeed(run + "--resume");
   EXPECT_EQ(last_write_time(dir / "out/square_0000.png"), written);
-  EXPECT_EQ(std::distance(fs::directory_iterator(dir / "out"), {}), 1501);
+  EXPECT_EQ(succeed("ls out | wc -l"), "1501\n");
 }
 
 TEST_F(Safety, TheFirstClipPlaysWhenMoreThanAStillIsAskedFor) {
