@@ -19,7 +19,7 @@ target_link_libraries(meshkiln_common_libraries INTERFACE fmt::fmt nlohmann_json
 # so these come after the ones above.
 foreach(kind STATIC SHARED)
   add_library(meshkiln_${kind}_libraries INTERFACE)
-  foreach(name gif webpmux webp jpeg expat minizip z zstd utf8proc draco)
+  foreach(name gif webpmux webp jpeg expat z zstd utf8proc draco)
     find_library(MESHKILN_${kind}_${name} lib${name}${CMAKE_${kind}_LIBRARY_SUFFIX} REQUIRED)
     target_link_libraries(meshkiln_${kind}_libraries INTERFACE ${MESHKILN_${kind}_${name}})
   endforeach()

@@ -22,7 +22,7 @@ endfunction()
 
 _meshkiln_has_headers(has_renderer hwy/highway.h tbb/tbb.h "embree4/rtcore.h|embree3/rtcore.h")
 _meshkiln_has_headers(has_all assimp/scene.h bullet/btBulletDynamicsCommon.h draco/draco_features.h expat.h
-                      fast_float/fast_float.h fmt/core.h gif_lib.h isa-l.h jpeglib.h meshoptimizer.h minizip/unzip.h
+                      fast_float/fast_float.h fmt/core.h gif_lib.h isa-l.h jpeglib.h meshoptimizer.h
                       nlohmann/json.hpp pugixml.hpp stb/stb_image.h tiffio.h tiny_gltf.h tinyexr.h utf8proc.h webp/mux.h
                       zstd.h)
 find_package(PkgConfig QUIET)

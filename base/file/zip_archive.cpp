@@ -1,8 +1,10 @@
+// Offsets inside records are those of PKWARE's APPNOTE.TXT, section 4.3.
 #include "base/file/zip_archive.hpp"
 
-#include <minizip/unzip.h>
+#include <zlib.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text/unicode.hpp"
 #include "meshkiln/diagnostic.hpp"
@@ -10,82 +12,85 @@
 namespace meshkiln {
 namespace {
 
-Error zipError(const std::string& cause) { return {Fault::Asset, {.message = "the Zip archive " + cause}}; }
+constexpr uint32_t kEntryMark = 0x02014b50, kZip64LocatorMark = 0x07064b50;
+constexpr uint16_t kStored = 0, kDeflated = 8, kZip64Field = 1;
 
-}  // namespace
+Error zipError(const std::string& predicate) { return {Fault::Asset, {.message = "the Zip archive " + predicate}}; }
 
-/// The archive's bytes as minizip's stream.
-struct ZipArchive::Source {
-  Bytes bytes;
-  uint64_t offset = 0;
-  std::unique_ptr<void, int (*)(void*)> handle{nullptr, unzClose};
-
-  static uLong read(void* self, void*, void* out, uLong size) {
-    Source& source = *static_cast<Source*>(self);
-    const uLong count = std::min<uint64_t>(size, source.bytes.size() - source.offset);
-    std::copy_n(source.bytes.begin() + static_cast<ptrdiff_t>(source.offset), count, static_cast<uint8_t*>(out));
-    source.offset += count;
-    return count;
-  }
-
-  static long seek(void* self, void*, ZPOS64_T distance, int origin) {
-    Source& source = *static_cast<Source*>(self);
-    const uint64_t from = origin == ZLIB_FILEFUNC_SEEK_SET   ? 0
-                          : origin == ZLIB_FILEFUNC_SEEK_CUR ? source.offset
-                                                             : source.bytes.size();
-    if (distance > source.bytes.size() - from) return -1;
-    source.offset = from + distance;
-    return 0;
-  }
-};
-
-ZipArchive::ZipArchive(Bytes archive) : source_(new Source{archive}) {
-  const auto succeed = [](void*, void*) { return 0; };
-  zlib_filefunc64_def stream{[](void* self, const void*, int) { return self; },
-                             Source::read,
-                             nullptr,
-                             [](void* self, void*) -> ZPOS64_T { return static_cast<Source*>(self)->offset; },
-                             Source::seek,
-                             succeed,
-                             succeed,
-                             source_.get()};
-  source_->handle.reset(unzOpen2_64("", &stream));
-  void* zip = source_->handle.get();
-  if (zip == nullptr) throw zipError("has no directory; the file may be cut short");
-  for (int status = unzGoToFirstFile(zip); status != UNZ_END_OF_LIST_OF_FILE; status = unzGoToNextFile(zip)) {
-    unz_file_info64 info{};
-    unz64_file_pos place{};
-    char name[1024] = {};
-    if (status != UNZ_OK ||
-        unzGetCurrentFileInfo64(zip, &info, name, sizeof name - 1, nullptr, 0, nullptr, 0) != UNZ_OK ||
-        unzGetFilePos64(zip, &place) != UNZ_OK)
-      throw zipError("has a damaged directory");
-    std::ranges::replace(name, '\\', '/');
-    entries_.push_back({name, info.uncompressed_size, {place.pos_in_zip_directory, place.num_of_file}});
+/// Stops at the end of the stream, or where it is damaged.
+void inflatePieces(Bytes packed, const std::function<void(std::string_view)>& take) {
+  z_stream stream{};
+  inflateInit2(&stream, -MAX_WBITS);
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&stream, inflateEnd);
+  std::vector<uint8_t> piece(size_t{256} << 10);
+  for (int status = Z_OK; status == Z_OK;) {
+    stream.next_in = const_cast<uint8_t*>(packed.data()) + stream.total_in;
+    stream.avail_in = static_cast<uInt>(std::min<size_t>(packed.size() - stream.total_in, UINT32_MAX));
+    stream.next_out = piece.data();
+    stream.avail_out = static_cast<uInt>(piece.size());
+    status = inflate(&stream, Z_NO_FLUSH);
+    take(asText(Bytes(piece).first(piece.size() - stream.avail_out)));
   }
 }
 
-ZipArchive::~ZipArchive() = default;
+}  // namespace
+
+ZipArchive::ZipArchive(Bytes archive) : archive_(archive) {
+  const size_t end = asText(archive).rfind("PK\5\6");
+  if (end == std::string_view::npos) throw zipError("has no directory; the file may be cut short");
+  const bool isZip64 = end >= 20 && at<uint32_t>(end - 20) == kZip64LocatorMark;
+  uint64_t offset = isZip64 ? at<uint64_t>(at<uint64_t>(end - 12) + 48) : at<uint32_t>(end + 16);
+  while (at<uint32_t>(offset) == kEntryMark) offset = addEntry(offset);
+}
+
+Bytes ZipArchive::part(uint64_t offset, uint64_t size) const {
+  if (offset > archive_.size() || size > archive_.size() - offset) throw zipError("has a damaged directory");
+  return archive_.subspan(offset, size);
+}
+
+uint64_t ZipArchive::addEntry(uint64_t offset) {
+  const uint64_t fields = offset + 46 + at<uint16_t>(offset + 28), comment = fields + at<uint16_t>(offset + 30);
+  Entry entry{std::string(asText(part(offset + 46, fields - offset - 46))),
+              at<uint32_t>(offset + 24),
+              at<uint32_t>(offset + 20),
+              at<uint32_t>(offset + 42),
+              at<uint32_t>(offset + 16),
+              at<uint16_t>(offset + 10)};
+  std::ranges::replace(entry.name, '\\', '/');
+  for (uint64_t field = fields; field + 4 <= comment; field += 4 + at<uint16_t>(field + 2)) {
+    uint64_t wide = field + 4;
+    for (uint64_t* number : {&entry.size, &entry.packedSize, &entry.offset})
+      if (at<uint16_t>(field) == kZip64Field && *number == UINT32_MAX)
+        *number = at<uint64_t>(std::exchange(wide, wide + 8));
+  }
+  entries_.push_back(std::move(entry));
+  return comment + at<uint16_t>(offset + 32);
+}
 
 const ZipArchive::Entry* ZipArchive::find(std::string_view name) const {
-  const auto keyOf = [](std::string_view path) { return foldName(path.substr(path.starts_with('/') ? 1 : 0)); };
+  const auto keyOf = [](std::string_view text) { return lowerCase(text.substr(text.starts_with('/') ? 1 : 0)); };
   const auto found = std::ranges::find(entries_, keyOf(name), [&](const Entry& entry) { return keyOf(entry.name); });
   return found == entries_.end() ? nullptr : &*found;
 }
 
-void ZipArchive::read(const Entry& entry, const std::function<void(std::string_view)>& take) {
-  void* zip = source_->handle.get();
-  const unz64_file_pos place{entry.place[0], entry.place[1]};
-  if (unzGoToFilePos64(zip, &place) != UNZ_OK || unzOpenCurrentFile(zip) != UNZ_OK)
-    throw zipError("holds \"" + entry.name + "\" damaged, or packed by another method than Deflate");
-  std::vector<char> piece(size_t{256} << 10);
-  uint64_t total = 0;
-  int size = 0;
-  while ((size = unzReadCurrentFile(zip, piece.data(), static_cast<unsigned>(piece.size()))) > 0 &&
-         (total += size) <= entry.size)
-    take({piece.data(), static_cast<size_t>(size)});
-  if (unzCloseCurrentFile(zip) != UNZ_OK || size != 0 || total != entry.size)
-    throw zipError("holds \"" + entry.name + "\" damaged or encrypted");
+void ZipArchive::read(const Entry& entry, const std::function<void(std::string_view)>& take) const {
+  if (entry.method != kStored && entry.method != kDeflated)
+    throw zipError("holds \"" + toUtf8(entry.name) + "\" packed by another method than Deflate");
+  const Bytes packed =
+      part(entry.offset + 30 + at<uint16_t>(entry.offset + 26) + at<uint16_t>(entry.offset + 28), entry.packedSize);
+  const auto damage = [&] { return zipError("holds \"" + toUtf8(entry.name) + "\" damaged or encrypted"); };
+  uint64_t total = 0, checksum = 0;
+  const auto pass = [&](std::string_view piece) {
+    total += piece.size();
+    if (total > entry.size) throw damage();
+    checksum = crc32_z(checksum, asBytes(piece).data(), piece.size());
+    take(piece);
+  };
+  constexpr size_t kStoredPiece = size_t{1} << 20;
+  if (entry.method == kDeflated) inflatePieces(packed, pass);
+  for (size_t start = 0; entry.method == kStored && start < packed.size(); start += kStoredPiece)
+    pass(asText(packed).substr(start, kStoredPiece));
+  if (total != entry.size || checksum != entry.checksum) throw damage();
 }
 
 }  // namespace meshkiln

@@ -1,9 +1,9 @@
-// The files inside a Zip archive in memory.
+// The files inside a Zip archive in memory. Debian 12's minizip misreads Zip64, so only inflating is left to a library.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "base/file/input_file.hpp"
 
@@ -13,27 +13,31 @@ namespace meshkiln {
 class ZipArchive {
  public:
   explicit ZipArchive(Bytes archive);
-  ~ZipArchive();
-  ZipArchive(const ZipArchive&) = delete;
-  ZipArchive& operator=(const ZipArchive&) = delete;
 
   struct Entry {
     std::string name;
     uint64_t size;  ///< Unpacked. Reading never gives more.
-    std::array<uint64_t, 2> place;
+    uint64_t packedSize, offset;
+    uint32_t checksum;
+    uint16_t method;
   };
 
   const std::vector<Entry>& entries() const { return entries_; }
-
   /// Ignores letter case and a leading slash. Null if there is none.
   const Entry* find(std::string_view name) const;
-
   /// Hands the entry's bytes to `take` piece by piece, and tests their checksum.
-  void read(const Entry& entry, const std::function<void(std::string_view)>& take);
+  void read(const Entry& entry, const std::function<void(std::string_view)>& take) const;
 
  private:
-  struct Source;
-  std::unique_ptr<Source> source_;
+  Bytes part(uint64_t offset, uint64_t size) const;
+  template <class Value>
+  Value at(uint64_t offset) const {
+    return loadValue<Value>(part(offset, sizeof(Value)).data());
+  }
+  /// Returns where the next entry starts.
+  uint64_t addEntry(uint64_t offset);
+
+  Bytes archive_;
   std::vector<Entry> entries_;
 };
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cassert>
 #include <iterator>
+#include <set>
 
 #include "pipeline/document/document_check.hpp"
 #include "pipeline/document/leverage.hpp"
@@ -67,17 +68,34 @@ void reportSimplification(size_t before, size_t after, const ShapeSettings& sett
                 "Raise --simplify-error; seams and open borders also stay as they are");
 }
 
+/// The primitives that share a position with another of their mesh. Moving their borders would open a crack.
+std::set<const Primitive*> primitivesThatMeet(const Document& document) {
+  std::set<const Primitive*> meeting;
+  for (const Mesh& mesh : document.meshes) {
+    if (mesh.primitives.size() < 2) continue;
+    std::vector<std::pair<std::array<float, 3>, const Primitive*>> owners;
+    for (const Primitive& primitive : mesh.primitives)
+      for (const vec3f position : primitive.positions) owners.emplace_back(numbersOf(position), &primitive);
+    std::ranges::sort(owners);
+    for (size_t i = 1; i < owners.size(); ++i)
+      if (owners[i].first == owners[i - 1].first && owners[i].second != owners[i - 1].second)
+        meeting.insert({owners[i].second, owners[i - 1].second});
+  }
+  return meeting;
+}
+
 void shapeVertices(Document& document, const ShapeSettings& settings) {
   const bool simplifies = settings.simplifyRatio < 1;
   const std::optional<Leverage> leverage = simplifies ? std::optional(Leverage(document)) : std::nullopt;
+  const std::set<const Primitive*> meeting = simplifies ? primitivesThatMeet(document) : std::set<const Primitive*>();
   forEachPrimitive(document, [&](Primitive& primitive, size_t mesh) {
     if (settings.maxInfluences > 0) limitInfluences(primitive, settings.maxInfluences);
     shapeNormals(primitive, settings.normals);
     if (settings.weld || simplifies || settings.lods > 0) weld(primitive);
     if (settings.pruneObjects) dropUnusedElements(primitive);
     if (simplifies && leverage->ofMesh(mesh) > 0)
-      simplify(primitive, {settings.simplifyRatio, settings.simplifyError / leverage->ofMesh(mesh),
-                           document.meshes[mesh].primitives.size() > 1});
+      simplify(primitive,
+               {settings.simplifyRatio, settings.simplifyError / leverage->ofMesh(mesh), meeting.contains(&primitive)});
     shapeTangents(document, primitive, settings.tangents);
     if (settings.cacheOrder) orderForCache(primitive);
   });

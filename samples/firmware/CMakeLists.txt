@@ -4,11 +4,12 @@ project(firmware LANGUAGES CXX)
 
 add_subdirectory(../.. meshkiln)  # Or find_package(meshkiln REQUIRED).
 
-meshkiln_add_model(creature MODEL ../creature.glb OPTIONS --compact --pack-indices on)
-meshkiln_add_model(creature_blob MODEL ../creature.glb FORMAT blob OPTIONS --compact)
+set(fitting --clip Walk --compact --fit-vertices 1100 --pack-indices off)
+meshkiln_add_model(creature MODEL ../creature.glb OPTIONS ${fitting})
+meshkiln_add_model(creature_blob MODEL ../creature.glb FORMAT blob OPTIONS ${fitting})
 
-add_compile_options(-Os -Wall -Wextra -Werror -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections
-                    -ffp-contract=off)  # Without contraction into FMA, poses have the host's very bits.
+add_compile_options(-O2 -Wall -Wextra -Werror -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections
+                    -ffp-contract=off)  # Without contraction into FMA, frames have the host's very pixels.
 add_link_options(-nostdlib -Wl,--gc-sections -T ${CMAKE_CURRENT_SOURCE_DIR}/board.ld)
 link_libraries(m c gcc)
 

@@ -8,4 +8,11 @@ bool run();
 
 /// Prints through the debugger or the emulator.
 void print(const char* text);
-void printHex(uint32_t value);
+void printNumber(uint32_t value);
+
+/// Where a real board would start a transfer to its display, this one appends to the host's file frames.rgb565.
+void sendPixels(const uint16_t* pixels, int count);
+
+/// They count instructions, to the nearest 40, when QEMU runs with `-icount shift=0`.
+void startCounting();
+uint32_t instructionsCounted();

@@ -1,7 +1,7 @@
 /* The addresses of QEMU's mps2-an386 board, with the memory of a small microcontroller. */
 MEMORY {
   flash (rx) : ORIGIN = 0x00000000, LENGTH = 256K
-  ram (rw)   : ORIGIN = 0x20000000, LENGTH = 16K
+  ram (rw)   : ORIGIN = 0x20000000, LENGTH = 64K
 }
 ENTRY(reset)
 
@@ -15,5 +15,6 @@ SECTIONS {
   .ARM.exidx : { *(.ARM.exidx*) } > flash
   .data : ALIGN(4) { dataStart = .; *(.data*) dataEnd = .; } > ram AT > flash
   .bss : ALIGN(4) { *(.bss*) bssEnd = .; } > ram
-  dataImage = LOADADDR(.data);
+  ASSERT(bssEnd + 4K <= ORIGIN(ram) + LENGTH(ram), "no room is left for the stack")
+dataImage = LOADADDR(.data);
 }

@@ -1,7 +1,6 @@
 #include <iterator>
 
-#include "board.hpp"
-#include "walk.hpp"
+#include "play.hpp"
 
 // The blob could as well lie in a flash partition of its own, and be replaced without this program.
 asm(".pushsection .rodata\n.balign 4\nblobStart: .incbin \"" BLOB_PATH "\"\nblobEnd:\n.popsection");
@@ -14,6 +13,5 @@ bool run() {
   const g3::BlobView blob = g3::openBlob(blobStart, blobEnd - blobStart);
   if (!blob) print(describe(blob.status));
   if (!blob || poseBytes(blob.model) > sizeof poseMemory || maxJointCount(blob.model) > std::size(joints)) return false;
-  for (int frame = 0; frame < kWalkFrames; ++frame) printHex(checksumOfFrame(blob.model, frame, poseMemory, joints));
-  return true;
+  return play(blob.model, poseMemory, joints);
 }

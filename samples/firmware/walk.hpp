@@ -1,22 +1,32 @@
-// What both programs do with their model. A real one would draw the vertices; these print a checksum of them.
+// What both programs do with their model: they draw it walking, and hand each band of rows to a display.
 #pragma once
 
-#include "meshkiln/g3.hpp"
+#include "meshkiln/rasterizer.hpp"
 
 namespace g3 = meshkiln::g3;
 
-inline constexpr int kWalkFrames = 4;
+struct Display : g3::RasterizerSizes {
+  static constexpr int width = 240, height = 240;
+  static constexpr int maxVertices = 1200, maxTriangles = 1800;
+};
 
-/// Of the position and normal of every vertex, in one frame of the clip "Walk".
-inline uint32_t checksumOfFrame(const g3::Model& model, int frame, void* poseMemory, g3::mat4f* joints) {
+inline constexpr int kWalkFrames = 4;
+inline constexpr float kSecondsBetweenFrames = 0.3f;
+inline constexpr g3::vec3f kEye = {1.5f, 1.0f, 1.9f}, kTarget = {0, 0.56f, -0.1f};
+inline constexpr float kFovY = 30 * g3::kPi / 180;
+
+/// `send(top, rows, pixels)` gets RGB565 rows. False if the model is too large for `Display`.
+template <class Send>
+bool drawWalk(g3::Rasterizer<Display>& screen, const g3::Model& model, float seconds, void* poseMemory,
+              g3::mat4f* joints, Send send) {
   const g3::Pose pose = g3::poseIn(model, poseMemory);
-  g3::evaluatePose(model, model.find(model.clips, "Walk"), 0.47f * static_cast<float>(frame), pose);
-  uint32_t checksum = 0;
-  g3::forEachPosedPrimitive(model, model.scenes[model.defaultScene], pose, joints, [&](const g3::PosedPrimitive& part) {
-    for (uint32_t i = 0; i < part.geometry.vertexCount; ++i) {
-      const g3::PosedVertex vertex = part.vertex(i);
-      checksum = checksum * 31 + g3::crc32(reinterpret_cast<const unsigned char*>(&vertex), 2 * sizeof(g3::vec3f));
-    }
-  });
-  return checksum;
+  g3::evaluatePose(model, model.find(model.clips, "Walk"), seconds, pose);
+
+  screen.setPerspectiveProjection(kFovY, 0, 1);
+  screen.setClearColor(0xFF203040);
+  screen.beginScene();
+  screen.lookAt(kEye, kTarget, {0, 1, 0});
+  screen.putModel(model, pose, joints);
+  screen.render(send);
+  return screen.trianglesDropped() == 0;
 }

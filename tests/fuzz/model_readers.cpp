@@ -1,9 +1,11 @@
 #include <algorithm>
 
+#include "base/image/decode.hpp"
 #include "meshkiln/blob.hpp"
 #include "pipeline/bake/host_pose.hpp"
 #include "pipeline/bake/unbake.hpp"
 #include "pipeline/document/document_check.hpp"
+#include "pipeline/import/import.hpp"
 #include "pipeline/import/mmd/binding.hpp"
 #include "pipeline/validate/content.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -13,8 +15,8 @@ namespace {
 
 /// Limits that keep a run short.
 ImportSettings quickImport() {
-  return {.allowMissingTextures = true,
-          .limits = {.elements = 1 << 16, .nodes = 1 << 12, .imageSide = 512, .decodedBytes = 1 << 24}};
+  return {.limits = {.elements = 1 << 16, .nodes = 1 << 12, .imageSide = 512, .decodedBytes = 1 << 24},
+          .allowMissingTextures = true};
 }
 
 /// Reads the input as `validate` would and as `render` would.
@@ -31,6 +33,34 @@ void fuzzModel(const std::filesystem::path& name, Bytes input) {
 void fuzzGltf(Bytes input) { fuzzModel("fuzzed/model.gltf", input); }
 
 void fuzzFbx(Bytes input) { fuzzModel("fuzzed/model.fbx", input); }
+
+void fuzzObj(Bytes input) { fuzzModel("fuzzed/model.obj", input); }
+void fuzzPly(Bytes input) { fuzzModel("fuzzed/model.ply", input); }
+void fuzzStl(Bytes input) { fuzzModel("fuzzed/model.stl", input); }
+void fuzzOff(Bytes input) { fuzzModel("fuzzed/model.off", input); }
+void fuzzDirectX(Bytes input) { fuzzModel("fuzzed/model.x", input); }
+
+void fuzz3mf(Bytes input) {
+  if (asText(input).starts_with("PK")) return fuzzModel("fuzzed/model.3mf", input);
+  // A checksum would stop nearly every change, so bare XML is put in an archive here.
+  const auto little = [](size_t value, size_t bytes) {
+    return std::string(reinterpret_cast<const char*>(&value), bytes);
+  };
+  const std::string name = "3D/3dmodel.model";
+  const std::string sizes = little(g3::crc32(input.data(), input.size()), 4) + little(input.size(), 4) +
+                            little(input.size(), 4) + little(name.size(), 4);
+  const std::string entry = "PK\3\4" + std::string(10, 0) + sizes + name + std::string(asText(input));
+  fuzzModel("fuzzed/model.3mf", asBytes(entry + "PK\1\2" + std::string(12, 0) + sizes + std::string(14, 0) + name +
+                                        "PK\5\6" + std::string(12, 0) + little(entry.size(), 6)));
+}
+
+void fuzzImage(Bytes input) {
+  try {
+    decodeImage(input, 512);
+  } catch (const Error&) {
+    return;
+  }
+}
 
 void fuzzMmd(Bytes input) {
   const Bytes file = input.first(std::min(input.size(), asText(input).find("Vocaloid Motion Data")));

@@ -8,6 +8,15 @@ namespace meshkiln::test {
 /// Each returns normally whether the input is accepted or refused.
 void fuzzGltf(Bytes input);
 void fuzzFbx(Bytes input);
+void fuzzObj(Bytes input);
+void fuzzPly(Bytes input);
+void fuzzStl(Bytes input);
+void fuzzOff(Bytes input);
+void fuzzDirectX(Bytes input);
+/// A package, or the XML of its model.
+void fuzz3mf(Bytes input);
+/// KTX2, DDS, run-length BMP and the rest.
+void fuzzImage(Bytes input);
 /// A PMD or PMX file, which a VMD file may follow directly.
 void fuzzMmd(Bytes input);
 /// Whatever openBlob() accepts must be safe to pose and to read in full.
@@ -27,8 +36,9 @@ struct FuzzedReader {
 };
 
 inline constexpr FuzzedReader kFuzzedReaders[] = {
-    {"gltf", fuzzGltf},           {"fbx", fuzzFbx},          {"mmd", fuzzMmd},           {"blob", fuzzBlob},
-    {"profile", fuzzProfile},     {"job", fuzzJob},          {"manifest", fuzzManifest}, {"cameras", fuzzCameras},
-    {"animation", fuzzAnimation}, {"radiance", fuzzRadiance}};
+    {"gltf", fuzzGltf},       {"fbx", fuzzFbx}, {"mmd", fuzzMmd},           {"blob", fuzzBlob},
+    {"profile", fuzzProfile}, {"job", fuzzJob}, {"manifest", fuzzManifest}, {"radiance", fuzzRadiance}, {"cameras", fuzzCameras}, {"animation", fuzzAnimation},
+    {"obj", fuzzObj},         {"ply", fuzzPly}, {"stl", fuzzStl},           {"off", fuzzOff},
+    {"x", fuzzDirectX},       {"3mf", fuzz3mf}, {"image", fuzzImage}};
 
 }  // namespace meshkiln::test

@@ -117,6 +117,7 @@ void repairNonFinite(Document& document, ImportContext& context) {
   // A depth camera writes NaN wherever it saw nothing, which may be most of its picture.
   context.leaveOut(points == elements ? points : lost, elements, "a position is not a finite number");
   context.noteRepair("/meshes", "points that are not finite are left out", points);
+  if (document.format == "gltf") return;  // Its checks have named the accessor.
   context.noteRepair("/meshes", "a texture coordinate or a colour is not a finite number", replaced);
 }
 

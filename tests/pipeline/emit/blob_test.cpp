@@ -89,7 +89,7 @@ TEST(Pixels, HaveTheLayoutsThatDisplaysTake) {
       {PixelFormat::RGB444, {0xF0, 0x00, 0xFF}},
       {PixelFormat::GRAY1, {0x40}}};
   for (const auto& [format, bytes] : layouts) {
-    Image redThenClearCyan{"", 2, 1, {255, 0, 0, 255, 0, 255, 255, 0}};
+    Image redThenClearCyan{{2, 1, {{255, 0, 0, 255}, {0, 255, 255, 0}}}};
     EXPECT_EQ(encodePixels(redThenClearCyan, format, Dither::None), bytes);
     const g3::Rgba8 second = g3::texel({format, 2, 1, g3::minStride(format, 2), bytes.data()}, 1, 0);
     EXPECT_EQ(second.g, 255);

@@ -7,7 +7,7 @@ namespace {
 
 /// The first refusal, or nothing.
 std::string refusalOfBytes(const fs::path& name, std::string_view bytes, const InputLimits& limits = {}) {
-  const ImportSettings settings{.allowMissingTextures = true, .limits = limits};
+  const ImportSettings settings{.limits = limits, .allowMissingTextures = true};
   ImportContext context(name, settings, {.allFindings = true});
   const std::vector<uint8_t> exact(bytes.begin(), bytes.end());  // So that a sanitizer sees a read past the end.
   return runImport(exact, context) ? "" : context.findings.firstRefusal()->message;

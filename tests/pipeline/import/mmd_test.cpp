@@ -111,9 +111,9 @@ TEST(Mmd, ASquatPutsTheKneeWhereTheCosineRuleDoesUntilIkIsSwitchedOff) {
 
 TEST(Mmd, CurvesComeFromTheLaterKeyAndNamesMayBeCutMidCharacter) {
   EXPECT_EQ(fromCp932("\x8D\xB6\x82\xD0\x82"), "左ひ");
-  EXPECT_EQ(mmd::fromUtf16(std::string("\xE6\x5D"
-                                       "a\0",
-                                       4)),
+  EXPECT_EQ(fromUtf16(std::string("\xE6\x5D"
+                                  "a\0",
+                                  4)),
             "左a");
   const std::string name = "腕捩りの先の補助ボーン";
   // With these inner points x = t^3 and y = 1 - (1 - t)^3, so an eighth of the time goes seven eighths of the way.

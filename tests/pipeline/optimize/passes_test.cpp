@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "pipeline/bake/bake.hpp"
+#include "pipeline/bake/freeze.hpp"
 #include "pipeline/document/document_check.hpp"
 #include "pipeline/optimize/shape.hpp"
 #include "tests/support/random_document.hpp"
@@ -134,7 +135,7 @@ TEST(Passes, ARigidCopyKeepsThePoseThatItWasFrozenIn) {
 
 TEST(Passes, DroppedTexturesLeaveTheirAverageColourAndOpacity) {
   Document document{.materials = {{"", {.alphaMode = g3::AlphaMode::Blend}}},
-                    .images = {{"", 2, 1, {255, 0, 0, 255, 0, 0, 255, 0}}}};
+                    .images = {Image{{2, 1, {{255, 0, 0, 255}, {0, 0, 255, 0}}}}}};
   document.materials[0].map(g3::MapRole::BaseColor).image = 0;
   dropTextures(document);
   const colorf color = document.materials[0].surface.baseColor;

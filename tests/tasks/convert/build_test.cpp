@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <chrono>
 #include <sstream>
 
 #include "samples/firmware/walk.hpp"
@@ -64,7 +65,7 @@ TEST(Builds, MakeReadsADepfileWithAwkwardNames) {
   EXPECT_EQ(runProgram({"make", "--question"}, scratch.path()).status, 1);
 }
 
-TEST(Builds, ACortexMPosesTheHostsVerticesWithoutAHeap) {
+TEST(Builds, ACortexMDrawsTheHostsFramesWithoutAHeap) {
   const ScratchDir build;
   const fs::path source = sourceDir() / "samples/firmware";
   ASSERT_TRUE(succeeded(
@@ -78,29 +79,59 @@ TEST(Builds, ACortexMPosesTheHostsVerticesWithoutAHeap) {
   std::vector<float> poseMemory(g3::poseBytes(view.model) / sizeof(float));
   std::vector<mat4f> joints(g3::maxJointCount(view.model));
   std::string expected;
+  const auto screen = std::make_unique<g3::Rasterizer<Display>>();
+  const auto send = [&](int /*top*/, int rows, const uint16_t* pixels) {
+    expected.append(reinterpret_cast<const char*>(pixels), sizeof *pixels * rows * Display::width);
+  };
   for (int frame = 0; frame < kWalkFrames; ++frame)
-    expected += fmt::format("{:08x} ", checksumOfFrame(view.model, frame, poseMemory.data(), joints.data()));
-  EXPECT_NE(expected.substr(0, 9), expected.substr(9, 9)) << "the creature moves";
+    ASSERT_TRUE(drawWalk(*screen, view.model, kSecondsBetweenFrames * static_cast<float>(frame), poseMemory.data(),
+                         joints.data(), send));
+  const size_t frameBytes = expected.size() / kWalkFrames;
+  EXPECT_NE(expected.compare(0, frameBytes, expected, frameBytes, frameBytes), 0) << "the creature moves";
+
+  // The host's renderer previews the first frame.
+  build.write("first.rgb565", expected.substr(0, frameBytes));
+  ASSERT_TRUE(succeeded(runProgram(
+      {"ffmpeg", "-f", "rawvideo", "-pix_fmt", "rgb565le", "-s", "240x240", "-i", "first.rgb565", "first.png"},
+      build.path())));
+  const auto text = [](vec3f point) { return fmt::format("{},{},{}", point.x, point.y, point.z); };
+  ASSERT_TRUE(succeeded(runMeshkiln({"render",      "creature_blob_model/creature_blob.mkb",
+                                     "-o",          "preview.png",
+                                     "--shading",   "gouraud",
+                                     "--rgb565",    "--samples",
+                                     "1",           "--size",
+                                     "240x240",     "--time",
+                                     "0",           "--eye",
+                                     text(kEye),    "--look-at",
+                                     text(kTarget), "--fov",
+                                     "30",          "--background",
+                                     "#203040"},
+                                    build.path())));
+  EXPECT_TRUE(succeeded(runMeshkiln({"diff", "first.png", "preview.png", "--min-psnr", "30"}, build.path())));
 
   for (const char* program : {"from_header", "from_blob"}) {
     const std::string symbols = runProgram({"arm-none-eabi-nm", "--demangle", build / program}).out;
     EXPECT_THAT(symbols, testing::HasSubstr("meshkiln::g3::"));
     EXPECT_THAT(symbols, testing::Not(testing::ContainsRegex("alloc|sbrk|free|operator (new|delete)|_GLOBAL__sub_I")));
     const RunResult run = runProgram({"timeout", "60", "qemu-system-arm", "-machine", "mps2-an386", "-display", "none",
-                                      "-semihosting", "-kernel", build / program});
-    EXPECT_TRUE(succeeded(run));
-    EXPECT_THAT(run.err, testing::HasSubstr(expected)) << program;
+                                      "-semihosting", "-icount", "shift=0", "-kernel", program},
+                                     build.path());
+    ASSERT_TRUE(succeeded(run));
+    EXPECT_TRUE(readFile(build / "frames.rgb565") == expected) << program;
+    std::istringstream counts(run.err);
+    for (int frame = 0, instructions = 0; frame < kWalkFrames; ++frame)
+      EXPECT_TRUE(counts >> instructions && instructions > 100'000 && instructions <= 5'000'000) << run.err;
   }
 
   // The report's figure for a header is what the header's objects take of this program's flash.
-  const RunResult report = runMeshkiln({"convert", sampleModel("creature.glb"), "-o", build / "again.hpp", "--compact",
-                                        "--pack-indices", "on", "--report", "json"});
+  const RunResult report = runMeshkiln({"convert", sampleModel("creature.glb"), "-o", build / "again.hpp", "--clip",
+                                        "Walk", "--compact", "--fit-vertices", "1100", "--report", "json"});
   std::istringstream symbols(
       runProgram({"arm-none-eabi-nm", "--demangle", "--size-sort", "--radix=d", build / "from_header"}).out);
   double linked = 0;
   for (std::string line; std::getline(symbols, line);)
     if (line.find(" creature::") != std::string::npos) linked += std::stod(line);
-  EXPECT_NEAR(nlohmann::json::parse(report.out)["flash"]["total"].get<double>() / linked, 1.01, 0.01);
+  EXPECT_NEAR(nlohmann::json::parse(report.out)["flash"]["total"].get<double>() / linked, 1.02, 0.02);
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ TEST(Graphics3D, StaticScenesOfBothTargetsLookLikeTheRestPose) {
   EXPECT_GT(render::compareImages(pictureOf(atRest, "unlit"), pictureOf(walked, "unlit")).psnr(), 45);
 
   // ShapoGFX has no cut-outs, so its header is held closely only to the shape.
-  const auto shapeOf = [](const g3::Scene& scene) {
+  const auto shapeOf = [](const auto& scene) {
     struct Flattener : g3::SceneWalker<Flattener> {
       std::vector<Element> elements;
       void drawPrimitive(const g3::DrawCall& call) {

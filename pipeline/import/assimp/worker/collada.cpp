@@ -53,6 +53,7 @@ void bypassSamplers(Element root) {
     for (const Element texture : findAll(parameter.parent(), ".//texture"))
       if (std::string_view(texture.attribute("texture").value()) == parameter.attribute("sid").value())
         texture.attribute("texture") = targetOf(image.attribute("url")).c_str();
+    parameter.parent().remove_child(parameter);
   }
 }
 

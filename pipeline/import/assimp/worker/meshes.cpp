@@ -25,6 +25,10 @@ Primitive verticesOf(const aiMesh& mesh) {
   }
   if (std::ranges::none_of(primitive.normals, [](vec3f normal) { return dot(normal, normal) > 0; }))
     primitive.normals.clear();
+  // The AMF reader gives a file without colours ones that are all 0.
+  if (std::ranges::all_of(primitive.colors,
+                          [](const colorf& color) { return color.r + color.g + color.b + color.a == 0; }))
+    primitive.colors.clear();
   return primitive;
 }
 

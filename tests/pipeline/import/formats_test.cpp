@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <numbers>
+#include <numeric>
 #include <utility>
 
 #include "pipeline/import/common/polygon.hpp"
@@ -10,7 +12,7 @@
 namespace meshkiln::test {
 namespace {
 
-class Assimp : public testing::Test {
+class Formats : public testing::Test {
  protected:
   static fs::path quad(const std::string& extension) {
     return sourceDir() / "tests/fixtures/formats" / ("quad" + extension);
@@ -25,24 +27,24 @@ class Assimp : public testing::Test {
   ScratchDir scratch;
 };
 
-TEST_F(Assimp, EachFormatGivesTheSameSquareInOurAxesAndUnits) {
+TEST_F(Formats, EachFormatGivesTheSameSquareInOurAxesAndUnits) {
   for (const char* extension : {".obj", ".ply", ".stl", ".dae", ".x", ".fbx"}) {
-    EXPECT_LT(distanceBetween(posedCorners(quad(extension)), square), 1e-6f) << extension;
+    EXPECT_LT(distanceBetween(posedCorners(quad(extension), {"--up", "stl=y"}), square), 1e-6f) << extension;
     const Primitive primitive = importModel(quad(extension), {}, {}).meshes[0].primitives[0];
     EXPECT_EQ(primitive.positions.size(), 4u) << extension;
     EXPECT_EQ(primitive.indices.size(), 6u) << extension;
   }
 }
 
-TEST_F(Assimp, UpAndUnitScaleReplaceWhatTheFileSays) {
+TEST_F(Formats, UpAndUnitScaleReplaceWhatTheFileSays) {
   const std::vector<vec3f> flat = {{0, 0, 0}, {2, 0, 0}, {2, 0, -2}, {0, 0, -2}};
-  EXPECT_LT(distanceBetween(posedCorners(quad(".stl"), {"--up", "z", "--unit-scale", "2"}), flat), 1e-6f);
+  EXPECT_LT(distanceBetween(posedCorners(quad(".stl"), {"--unit-scale", "stl=2", "--unit-scale", "5"}), flat), 1e-6f);
   const std::vector<vec3f> mirrored = {{0, 0, 0}, {2, 0, 0}, {2, 0, 2}, {0, 0, 2}};
   for (const char* extension : {".dae", ".fbx"})
     EXPECT_LT(distanceBetween(posedCorners(quad(extension), {"--up", "y", "--unit-scale", "0.02"}), mirrored), 1e-6f);
 }
 
-TEST_F(Assimp, DirectXSkinsPlayAtTheirTickRate) {
+TEST_F(Formats, DirectXSkinsPlayAtTheirTickRate) {
   const std::vector<vec3f> leaning = {{0, 0, 0}, {1, 0, 0}, {1, 1, -1}, {0, 1, -1}};
   EXPECT_LT(distanceBetween(posedCorners(quad(".x"), {"--time", "1"}), leaning), 1e-6f);
   EXPECT_LT(distanceBetween(posedCorners(quad(".x"), {"--time", "0.25", "--tick-rate", "96"}), leaning), 1e-6f);
@@ -52,7 +54,7 @@ TEST_F(Assimp, DirectXSkinsPlayAtTheirTickRate) {
               testing::HasSubstr("JOINT_WITHOUT_NODE"));
 }
 
-TEST_F(Assimp, PhongBecomesMetallicRoughness) {
+TEST_F(Formats, PhongBecomesMetallicRoughness) {
   const Document document = importModel(quad(".obj"), {}, {});
   const g3::Appearance& surface = document.materials.at(0).surface;
   EXPECT_NEAR(surface.baseColor.g, 0.214f, 1e-3f);  // sRGB's 0.5.
@@ -63,7 +65,7 @@ TEST_F(Assimp, PhongBecomesMetallicRoughness) {
   EXPECT_EQ(document.sources.size(), 2u);
 }
 
-TEST_F(Assimp, PacksAnOpacityMapIntoTheColour) {
+TEST_F(Formats, PacksAnOpacityMapIntoTheColour) {
   const std::string header("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0", 18);
   scratch.write("Maps/color.tga", header + "\x30\x20\x10");
   scratch.write("Maps/fade.tga", header + "\x80\x80\x80");
@@ -74,31 +76,31 @@ TEST_F(Assimp, PacksAnOpacityMapIntoTheColour) {
   EXPECT_EQ(document.materials[0].surface.alphaMode, g3::AlphaMode::Blend);
 }
 
-TEST_F(Assimp, ReadsNoLibraryOutsideItsFolders) {
+TEST_F(Formats, ReadsNoLibraryOutsideItsFolders) {
   const RunResult run = runMeshkiln({"validate", edited(".obj", "quad.mtl", quad(".mtl"))}, scratch.path());
   EXPECT_THAT(run.out,
               testing::AllOf(testing::HasSubstr("MATERIAL_LIBRARY_MISSING"), testing::HasSubstr("lies outside")));
 }
 
-TEST_F(Assimp, RefusesAnIndexOutOfRange) {
+TEST_F(Formats, RefusesAnIndexOutOfRange) {
   for (const fs::path& model : {edited(".obj", "4/4", "5/4"), edited(".ply", "4 0 1 2 3", "4 0 1 2 4"),
                                 edited(".x", "4;3,2,1,0", "4;4,2,1,0"), edited(".dae", "0 1 2 3", "0 1 2 4")})
     EXPECT_THAT(runMeshkiln({"validate", model}).out, testing::HasSubstr("MODEL_INVALID")) << model;
 }
 
-TEST_F(Assimp, RefusesAPlyHeaderThatWouldLoseItsFaces) {
+TEST_F(Formats, RefusesAPlyHeaderThatWouldLoseItsFaces) {
   EXPECT_THAT(runMeshkiln({"validate", edited(".ply", "list uchar", "list\u00a0uchar")}).out,
               testing::HasSubstr("plain ASCII"));
 }
 
-TEST_F(Assimp, ColladaAnimationsPlayTogether) {
+TEST_F(Formats, ColladaAnimationsPlayTogether) {
   const Document document =
       importModel("/usr/share/assimp/models/Collada/anims_with_full_rotations_between_keys.DAE", {}, {});
   ASSERT_EQ(document.clips.size(), 1u);
   EXPECT_EQ(document.clips[0].tracks.size(), 3u * 64);
 }
 
-TEST_F(Assimp, DirectXFacesKeepTheirWindingOnScreenUnderAMirror) {
+TEST_F(Formats, DirectXFacesKeepTheirWindingOnScreenUnderAMirror) {
   const fs::path mirrored =
       edited(".x", "Frame Root {", "Frame Root { FrameTransformMatrix { -1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }");
   const auto facing = [](const fs::path& model) {
@@ -110,9 +112,9 @@ TEST_F(Assimp, DirectXFacesKeepTheirWindingOnScreenUnderAMirror) {
   EXPECT_EQ(facing(mirrored), -1);
 }
 
-TEST_F(Assimp, ACrashOfTheWorkerIsOneFilesError) {
+TEST_F(Formats, ACrashOfTheWorkerIsOneFilesError) {
   fs::copy(binaryDir() / "meshkiln", scratch.path());
-  const std::vector<std::string> call = {scratch / "meshkiln", "validate", quad(".obj"), quad(".fbx")};
+  const std::vector<std::string> call = {scratch / "meshkiln", "validate", quad(".dae"), quad(".fbx")};
   EXPECT_EQ(runProgram(call).status, 3);
   for (const auto& [signal, message] : {std::pair("KILL", "assimp crashed"), std::pair("XCPU", "assimp-seconds")}) {
     const fs::path worker =
@@ -125,7 +127,7 @@ TEST_F(Assimp, ACrashOfTheWorkerIsOneFilesError) {
               testing::AllOf(testing::HasSubstr("libc."), testing::Not(testing::HasSubstr("assimp"))));
 }
 
-TEST_F(Assimp, DrawsNearlyAllOfItsTestModels) {
+TEST_F(Formats, DrawsNearlyAllOfItsTestModels) {
   std::vector<fs::path> folders;
   std::vector<std::string> call = {"render", "-o",    scratch.path().string() + '/',
                                    "--size", "32x32", "--allow-missing-textures"};
@@ -135,6 +137,79 @@ TEST_F(Assimp, DrawsNearlyAllOfItsTestModels) {
   const auto isPicture = [](const fs::directory_entry& entry) { return entry.path().extension() == ".png"; };
   EXPECT_GE(std::ranges::count_if(fs::recursive_directory_iterator(scratch.path()), isPicture) + 6,
             findModels(folders, {}).size());
+}
+
+TEST_F(Formats, AFewBadFacesAreLeftOutWithOneWarning) {
+  const fs::path model =
+      scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2 9\nf 3 2 1\nf 2 3 1\nf 1 x 2\n");
+  std::vector<Diagnostic> warnings;
+  EXPECT_EQ(importModel(model, {}, [&](const Diagnostic& d) { warnings.push_back(d); })
+                .meshes[0]
+                .primitives[0]
+                .indices.size(),
+            9u);
+  EXPECT_EQ(warnings.size(), 1u);
+  EXPECT_EQ(runMeshkiln({"validate", model}).status, 1);
+}
+
+TEST_F(Formats, ObjSmoothsByGroupAcrossUvSeams) {
+  const std::string roof = "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\ns 1\nf 1/1 2/1 3/1\n";
+  const auto ridge = [&](const std::string& rest) {
+    return importModel(scratch.write("a.obj", roof + rest), {}, {}).meshes[0].primitives[0].normals.at(0);
+  };
+  EXPECT_NEAR(ridge("f 2/2 1/2 4/2\n").y, 1, 1e-6f);
+  EXPECT_NEAR(ridge("s 2\nf 2/2 1/2 4/2\n").y, std::sqrt(0.5f), 1e-6f);
+}
+
+TEST_F(Formats, SurveyCoordinatesKeepMillimetres) {
+  const Document document = importModel(
+      scratch.write("a.obj", "v 5411000.001 0 0\nv 5411000.003 0 0\nv 5411000.001 0.002 0\nf 1 2 3\n"), {}, {});
+  const std::vector<vec3f>& corners = document.meshes[0].primitives[0].positions;
+  EXPECT_NEAR(corners[1].x - corners[0].x, 0.002f, 1e-8f);
+  EXPECT_EQ(document.nodes[0].transform.translation.x, 5411000);
+}
+
+TEST_F(Formats, DirectXIsTheSameAsTextBinaryAndCompressed) {
+  const auto corners = [](const char* name) {
+    return posedCorners(fs::path("/usr/share/assimp/models/X") / name, {"--allow-missing-textures"});
+  };
+  for (const char* name : {"test_cube_binary.x", "test_cube_compressed.x"})
+    EXPECT_LT(distanceBetween(corners(name), corners("test_cube_text.x")), 1e-4f) << name;
+}
+
+TEST_F(Formats, ReadsNothingPrivateFromAHomeFolder) {
+  const fs::path library = scratch.write("shared/quad.mtl", readFile(quad(".mtl")));
+  scratch.write(".private/quad.mtl", readFile(library));
+  scratch.write("shared/notes.txt", readFile(library));
+  const auto reads = [&](const std::string& reference, const fs::path& home) {
+    const fs::path model = scratch.write("downloads/a.obj", "mtllib ../" + reference + "\nv 0 0 0\n");
+    return runProgram({"env", "HOME=" + home.string(), binaryDir() / "meshkiln", "validate", model}, scratch.path())
+               .out.find("lies outside") == std::string::npos;
+  };
+  EXPECT_TRUE(reads("shared/quad.mtl", "/nonexistent"));
+  EXPECT_FALSE(reads("shared/quad.mtl", scratch.path()));
+  EXPECT_FALSE(reads(".private/quad.mtl", "/nonexistent"));
+  EXPECT_FALSE(reads("shared/notes.txt", "/nonexistent"));
+}
+
+TEST(Polygon, ALongSpiralIsCoveredOnce) {
+  constexpr int kTurnSteps = 50, kSteps = 10'000;
+  std::vector<vec3f> outline(2 * size_t{kSteps});
+  for (int i = 0; i < kSteps; ++i) {
+    const double angle = 2 * std::numbers::pi * i / kTurnSteps;
+    const vec3f direction = {static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle)), 0};
+    outline[i] = direction * (2.5f + static_cast<float>(i) / kTurnSteps);
+    outline[2 * kSteps - 1 - i] = direction * (2 + static_cast<float>(i) / kTurnSteps);
+  }
+  std::vector<uint32_t> corners(outline.size()), triangles;
+  std::iota(corners.begin(), corners.end(), 0);
+  triangulate(corners, outline, triangles);
+  ASSERT_EQ(triangles.size(), 3 * (outline.size() - 2));
+  for (size_t i = 0; i < triangles.size(); i += 3)
+    ASSERT_GT(
+        cross(outline[triangles[i + 1]] - outline[triangles[i]], outline[triangles[i + 2]] - outline[triangles[i]]).z,
+        -1e-3f)
+        << i;
 }
 
 TEST(Polygon, TrianglesCoverAConcaveOutlineOnceFromAnyStart) {
