@@ -162,7 +162,7 @@ TEST_F(Export, BuildsAPlayerThatPosesShapoGfxsVertices) {
   const std::string include = " -I'" + sourceDir().string();
   const std::vector<vec3f> posed = objVertices(
       succeed("meshkiln gltf2cpp creature.glb a.hpp --animated >/dev/null && g++ -std=c++20 -Wall -Werror use.cpp" +
-              include + "/runtime/include'" + include + "/compat/include'" + include + "/renderer/include'" + include +
+              include + "/runtime/include'" + include + "/compat'" + include + "/renderer/include'" + include +
               "/base/include' && ./a.out"));
   const std::vector<vec3f> expected = posedCorners(dir / "creature.glb", {"--animation", "Walk", "--time", "0.4"});
   ASSERT_GT(posed.size(), 50u);
