@@ -124,8 +124,10 @@ class ObjWriter {
   void addVertex(const g3::PosedPrimitive& posed, uint32_t index) {
     const auto [position, normal, tangent] = posed.vertex(index);
     text += fmt::format("v {} {} {}", position.x, position.y, position.z);
-    if (const colorf color = posed.geometry.color(index); posed.geometry.colors)
+    if (posed.geometry.colors) {
+      const colorf color = posed.geometry.color(index);
       text += ' ' + shown(color.r, color.g, color.b);
+    }
     text += '\n';
     if (posed.geometry.normals) text += fmt::format("vn {} {} {}\n", normal.x, normal.y, normal.z);
     if (!posed.geometry.uvs[0]) return;

@@ -58,13 +58,14 @@ const ModelFormat& chooseFormat(Bytes file, ImportContext& context) {
   const std::string_view text = asText(file);
   if (text.starts_with(kLfsPointerStart))
     context.refuse(Code::IO_ERROR, "", "this is a Git LFS pointer; fetch the model with `git lfs pull`");
-  if (text.empty()) context.refuse(Code::MODEL_INVALID, "", "the file is empty");
   constexpr std::pair<std::string_view, const char*> kSignatures[] = {
       {"glTF", "a.glb"}, {"Kaydara FBX Binary", "a.fbx"}, {"; FBX ", "a.fbx"}, {"xof 03", "a.x"}, {"ply\n", "a.ply"},
       {"ply\r", "a.ply"}};
   for (const auto& [signature, name] : kSignatures)
     if (text.starts_with(signature)) return *formatOf(name);
   const ModelFormat* format = formatOf(context.path);
+  if (text.empty() && (format == nullptr || format->read != importGltf))
+    context.refuse(Code::MODEL_INVALID, "", "the file is empty");
   if (format == nullptr && !remedyForUnreadFormat(context.path).empty() && extensionOf(context.path) != ".blend")
     context.refuse(Code::FORMAT_UNKNOWN, "",
                    fmt::format("meshkiln does not read {} files. {}", extensionOf(context.path),

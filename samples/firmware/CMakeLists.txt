@@ -4,7 +4,7 @@ project(firmware LANGUAGES CXX)
 
 add_subdirectory(../.. meshkiln)  # Or find_package(meshkiln REQUIRED).
 
-set(fitting --clip Walk --compact --fit-vertices 1100 --pack-indices off)
+set(fitting --clip Walk --compact --fit-vertices 1700 --pack-indices off)
 meshkiln_add_model(creature MODEL ../creature.glb OPTIONS ${fitting})
 meshkiln_add_model(creature_blob MODEL ../creature.glb FORMAT blob OPTIONS ${fitting})
 

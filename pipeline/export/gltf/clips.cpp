@@ -37,6 +37,7 @@ class ClipWriter {
     for (const Track& track : clip.tracks) writeTrack(track);
     for (const PropertyTrack& track : clip.properties) writeProperty(track);
     if (animation_.channels.empty()) return;
+    output_.set(pointer_ + "/samplers", std::move(samplerList_));  // tinygltf would spell out every default.
     output_.setExtras(pointer_, clip.extras);
     output_.model.animations.push_back(std::move(animation_));
   }
@@ -103,7 +104,7 @@ class ClipWriter {
     Json sampler = {{"input", input}, {"output", values}};
     if (curve != nullptr) sampler["interpolation"] = curve;
     const auto [known, isNew] = samplers_.try_emplace(sampler.dump(), samplers_.size());
-    if (isNew) output_.set(fmt::format("{}/samplers/{}", pointer_, known->second), std::move(sampler));
+    if (isNew) samplerList_.push_back(std::move(sampler));
     tinygltf::AnimationChannel& channel = animation_.channels.emplace_back();
     std::tie(channel.sampler, channel.target_node, channel.target_path) = std::tuple(known->second, node, path);
   }
@@ -166,6 +167,7 @@ class ClipWriter {
   tinygltf::Animation animation_;
   std::string pointer_;
   std::map<std::string, int> samplers_;
+  Json samplerList_;
 };
 
 }  // namespace

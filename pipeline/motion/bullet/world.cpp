@@ -78,6 +78,7 @@ class BulletWorld : public RigidWorld {
     if (first.isKinematicObject() && second.isKinematicObject()) return;
     auto& joint = *joints_.emplace_back(std::make_unique<btGeneric6DofSpringConstraint>(
         first, second, toBullet(source.bodyFromJoint[0]), toBullet(source.bodyFromJoint[1]), true));
+    joint.setUseFrameOffset(false);  // As in the Bullet that MMD has, for which models are tuned.
     joint.setLinearLowerLimit(toBullet(source.lowest / unit_));
     joint.setLinearUpperLimit(toBullet(source.highest / unit_));
     joint.setAngularLowerLimit(toBullet(source.leastTurn));

@@ -81,9 +81,9 @@ inline Geometry geometryOf(const Model& model, const PrimitiveRecord& primitive,
                     stream(Semantic::Color),     stream(Semantic::Joints),
                     stream(Semantic::Weights),   stream(Semantic::SkinMethod),
                     stream(Semantic::SkinPivot), stream(Semantic::EdgeScale)};
-  if (!geometry.positions) return {primitive.topology};
+  if (!geometry.positions) geometry.vertexCount = geometry.indexCount = 0;
   for (const LodRecord& lod : model.lods[primitive.lods]) {
-    if (maxError < 0 || !(lod.error <= maxError)) break;
+    if (maxError < 0 || !geometry.positions || !(lod.error <= maxError)) break;
     geometry.indexCount = lod.indexCount;
     geometry.indices = model.view(lod.indices);
   }

@@ -107,7 +107,7 @@ TEST(Builds, ACortexMDrawsTheHostsFramesWithoutAHeap) {
                                      "30",          "--background",
                                      "#203040"},
                                     build.path())));
-  EXPECT_TRUE(succeeded(runMeshkiln({"diff", "first.png", "preview.png", "--min-psnr", "30"}, build.path())));
+  EXPECT_TRUE(succeeded(runMeshkiln({"diff", "first.png", "preview.png", "--threshold", "30"}, build.path())));
 
   for (const char* program : {"from_header", "from_blob"}) {
     const std::string symbols = runProgram({"arm-none-eabi-nm", "--demangle", build / program}).out;
@@ -125,7 +125,7 @@ TEST(Builds, ACortexMDrawsTheHostsFramesWithoutAHeap) {
 
   // The report's figure for a header is what the header's objects take of this program's flash.
   const RunResult report = runMeshkiln({"convert", sampleModel("creature.glb"), "-o", build / "again.hpp", "--clip",
-                                        "Walk", "--compact", "--fit-vertices", "1100", "--report", "json"});
+                                        "Walk", "--compact", "--fit-vertices", "1700", "--report", "json"});
   std::istringstream symbols(
       runProgram({"arm-none-eabi-nm", "--demangle", "--size-sort", "--radix=d", build / "from_header"}).out);
   double linked = 0;

@@ -1,5 +1,7 @@
-#include "meshkiln/blob.hpp"
+#include <tuple>
+
 #include "base/image/decode.hpp"
+#include "meshkiln/blob.hpp"
 #include "pipeline/import/import.hpp"
 #include "tests/tasks/convert/convert_support.hpp"
 
@@ -27,15 +29,15 @@ TEST(Convert, BlamesTheCallOrTheAssetAndKeepsTheEarlierOutput) {
   const ScratchDir scratch;
   const fs::path model = writeModel(scratch, "model.mkb", randomDocument(1)), out = scratch.write("out.hpp", "earlier");
   std::string newer = readFile(model);
-  newer[4] = 2;
+  newer[4] = 3;
   const std::tuple<std::vector<std::string>, int, const char*> cases[] = {
       {{model, "-o", scratch / "out.txt"}, 2, ".hpp for a header"},
-      {{model, "-o", model}, 2, "part of the model"},
+      {{model, "-o", model}, 2, "which it reads"},
       {{model, "-o", out, "--namespace", "class"}, 2, "namespace"},
       {{model, "-o", out, "--clip", "Run"}, 2, "\"Smooth\""},
       {{model, "-o", out, "--max-vertices", "9", "--strict"}, 1, "/meshes/0/primitives/0"},
       {{model, "-o", out, "--fit", "1K"}, 1, "at its coarsest"},
-      {{scratch.write("newer.mkb", newer), "-o", out}, 1, "version 2"},
+      {{scratch.write("newer.mkb", newer), "-o", out}, 1, "version 3"},
       {{scratch.write("cut.mkb", readFile(model).substr(0, 999)), "-o", out}, 1, "cut short"}};
   for (auto [call, status, message] : cases) {
     call.insert(call.begin(), "convert");

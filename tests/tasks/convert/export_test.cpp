@@ -95,7 +95,7 @@ TEST_F(Export, APosedObjKeepsItsLook) {
       "meshkiln convert windmill.glb -o 'out/my mill.obj' && meshkiln render windmill.glb 'out/my mill.obj' -o "
       "pictures/ --shading unlit --size 96x96 ");
   EXPECT_FALSE(read("out/my mill.obj").images.empty());
-  succeed("meshkiln diff pictures/windmill.png 'pictures/my mill.png' --min-psnr 25");
+  succeed("meshkiln diff pictures/windmill.png 'pictures/my mill.png' --threshold 25");
 }
 
 TEST_F(Export, ManyModelsGoOnPastOneThatFails) {
@@ -134,7 +134,7 @@ TEST_F(Export, BuildsAPictureOnOpenGlFromAGpuBlob) {
             std::to_string(2 * std::atan(std::stod(halfHeight) / 20) * 180 / g3::kPi) +
             (pose.empty() ? "" : " --animation Walk --time 0.4"));
     python("Image.frombytes('RGBA', (256, 256), open('gl.rgba', 'rb').read()).save('gl.png')");
-    succeed("meshkiln diff gl.png ours.png --min-psnr 26");
+    succeed("meshkiln diff gl.png ours.png --threshold 26");
   }
 }
 
@@ -157,7 +157,7 @@ TEST_F(Export, BuildsAPlayerThatPosesShapoGfxsVertices) {
       player.seek(creature::rig::clip_Walk, 0.4f);
       const auto& buffer = *creature::mesh0.primitives[0].vertexBuffer;
       for (int i = 0; i < buffer.vertexCount; i += 97) std::printf("v %f %f %f\n", buffer.vertices[i].position.x, buffer.vertices[i].position.y, buffer.vertices[i].position.z);
-      return creature::scene.nodeCount > 1 && creature::scene.nodes[0]->trs != nullptr ? 0 : 1;
+      return creature::scene.nodeCount > 1 && creature::scene.nodes[0]->trs->scale.x == 1 ? 0 : 1;
     })");
   const std::string include = " -I'" + sourceDir().string();
   const std::vector<vec3f> posed = objVertices(

@@ -48,6 +48,13 @@ void dropEmptyImages(Element root) {
 
 /// assimp knows only version 1.4's way from a sampler to its image. It takes an image's id in place of a sampler's.
 void bypassSamplers(Element root) {
+  for (const Element reference : findAll(root, "library_images/image/init_from/ref")) {
+    const std::string path = reference.text().get();
+    Element holder = reference.parent();
+    holder.remove_children();
+    holder.text() = path.c_str();
+    root.attribute("version") = "1.4.1";
+  }
   for (Element image : findAll(root, "library_effects//newparam/sampler2D/instance_image")) {
     const Element parameter = image.parent().parent();
     for (const Element texture : findAll(parameter.parent(), ".//texture"))
