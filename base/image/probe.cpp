@@ -62,9 +62,8 @@ ImageHeader probePng(Bytes encoded) {
 /// Reads as far as the frame header. Leaves `at` on the segment after it.
 ImageHeader probeJpeg(Bytes encoded, size_t& at) {
   for (at = 2; at + 4 <= encoded.size();) {
-    const bool noMarkerFollows = encoded[at] != 0xff && asText(encoded).find('\xff', at) == std::string_view::npos;
-    if (noMarkerFollows || (encoded[at] != 0xff && at == 2)) return {ImageFormat::Jpeg, HeaderState::Invalid};
     if (encoded[at] != 0xff || encoded[at + 1] == 0) {  // Stray bytes between segments, which decoders pass over.
+      if (at == 2) return {ImageFormat::Jpeg, HeaderState::Invalid};
       at = std::min(asText(encoded).find('\xff', at + 1), encoded.size());
       continue;
     }

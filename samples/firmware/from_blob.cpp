@@ -6,8 +6,8 @@
 asm(".pushsection .rodata\n.balign 4\nblobStart: .incbin \"" BLOB_PATH "\"\nblobEnd:\n.popsection");
 extern "C" const unsigned char blobStart[], blobEnd[];
 
-alignas(float) static unsigned char poseMemory[4096];
-static g3::mat4f joints[32];
+alignas(float) static unsigned char poseMemory[2048];
+static g3::mat4f joints[16];
 
 bool run() {
   const g3::BlobView blob = g3::openBlob(blobStart, blobEnd - blobStart);

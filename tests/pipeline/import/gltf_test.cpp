@@ -72,6 +72,8 @@ TEST_F(GltfImport, PlaysAnAnimationPointerToANodeAndNamesAnyOther) {
   EXPECT_EQ(tracks[0].target, TrackTarget::Rotation);
   EXPECT_THAT(warnings, testing::Not(testing::Contains("FEATURE_DROPPED")));
   EXPECT_EQ(tracksWith("/materials/0/pbrMetallicRoughness/baseColorFactor").size(), 1u);
+  EXPECT_THAT(warnings, testing::Not(testing::Contains("FEATURE_DROPPED")));
+  EXPECT_EQ(tracksWith("/materials/0/doubleSided").size(), 1u);
   EXPECT_THAT(warnings, testing::Contains("FEATURE_DROPPED"));
 }
 
