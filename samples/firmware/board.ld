@@ -15,6 +15,6 @@ SECTIONS {
   .ARM.exidx : { *(.ARM.exidx*) } > flash
   .data : ALIGN(4) { dataStart = .; *(.data*) dataEnd = .; } > ram AT > flash
   .bss : ALIGN(4) { *(.bss*) bssEnd = .; } > ram
-  ASSERT(bssEnd + 4K <= ORIGIN(ram) + LENGTH(ram), "no room is left for the stack")
+  ASSERT(bssEnd + 6K <= ORIGIN(ram) + LENGTH(ram), "no room is left for the stack")
 dataImage = LOADADDR(.data);
 }

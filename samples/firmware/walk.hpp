@@ -7,7 +7,7 @@ namespace g3 = meshkiln::g3;
 
 struct Display : g3::RasterizerSizes {
   static constexpr int width = 240, height = 240;
-  static constexpr int maxVertices = 1750, maxTriangles = 1500;
+  static constexpr int bandRows = 12, maxVertices = 1750, maxTriangles = 1400;
 };
 
 inline constexpr int kWalkFrames = 4;

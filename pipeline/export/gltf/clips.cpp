@@ -21,6 +21,17 @@ std::vector<float> risingTimes(std::vector<float> times) {
   return times;
 }
 
+/// A cubic key's tangents are scaled with it.
+void normalizeKeys(Track& track) {
+  const size_t stride = track.values.size() / track.times.size();
+  for (size_t first = 0; first < track.values.size(); first += stride) {
+    const float* key = &track.values[first + (stride == 4 ? 0 : 4)];
+    const float size = std::sqrt(key[0] * key[0] + key[1] * key[1] + key[2] * key[2] + key[3] * key[3]);
+    for (size_t i = 0; i < stride && std::isnormal(size) && std::fabs(size - 1) > 1e-5f; ++i)
+      track.values[first + i] /= size;
+  }
+}
+
 class ClipWriter {
  public:
   ClipWriter(const Document& document, Output& output) : document_(document), output_(output) {}
@@ -33,6 +44,8 @@ class ClipWriter {
     std::erase_if(clip.tracks, [&](const Track& track) { return !driven.emplace(track.node, track.target).second; });
     std::ranges::reverse(clip.tracks);
     keepDuration(clip);
+    for (Track& track : clip.tracks)
+      if (track.target == TrackTarget::Rotation) normalizeKeys(track);
     if (output_.usesMeshopt() && output_.settings.quantization) shareTimes(clip);
     for (const Track& track : clip.tracks) writeTrack(track);
     for (const PropertyTrack& track : clip.properties) writeProperty(track);

@@ -92,8 +92,7 @@ class TrackBaker {
     if (betweenKeys && gap < kFrameGap && isRotation() && worst * kRotationSlack > kFlip) return;
     // An S-curve crosses the line in its middle, and whole turns hide behind even fractions.
     for (const float share : {0.21f, 0.77f})
-      if (worst <= 1 && (gap > kFrameGap || !betweenKeys))
-        worst = error(sampler_(from + gap * share), between(a, b, share));
+      if (worst <= 1) worst = error(sampler_(from + gap * share), between(a, b, share));
     if (!(worst > (betweenKeys && gap < kFrameGap ? 4 : 1))) return;
     refine(from, a, time, middle, false);
     addKey(time, middle);

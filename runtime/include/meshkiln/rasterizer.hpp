@@ -18,7 +18,7 @@ struct RasterizerSizes {
 };
 
 /// Between beginScene() and render(), put things in with the members of SceneWalker or with putModel(). It draws
-/// triangles, with Gouraud light and the nearest texel. The object is all the memory that it needs, besides about 2 KB
+/// triangles, with Gouraud light and the nearest texel. The object is all the memory that it needs, besides about 6 KB
 /// of stack; the caller places it, and sizeof gives its size.
 template <class Sizes = RasterizerSizes>
 class Rasterizer : public SceneWalker<Rasterizer<Sizes>> {

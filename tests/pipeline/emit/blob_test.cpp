@@ -37,7 +37,7 @@ TEST(Blob, SaysWhyItCannotBeOpened) {
   for (size_t size = 0; size < blob.size(); ++size) ASSERT_FALSE(g3::openBlob(blob.data(), size)) << size;
   const auto statusWith = [&](size_t offset) {
     std::string changed = blob;
-    ++changed[offset];
+    changed[offset] += 2;
     return openBytes(changed).status;
   };
   EXPECT_EQ(statusWith(0), g3::BlobStatus::NotABlob);

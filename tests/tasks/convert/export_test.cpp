@@ -40,6 +40,10 @@ TEST_F(Export, GltfHoldsThePosesAndIsValid) {
     Document source = randomDocument(seed);
     for (Mesh& mesh : source.meshes)
       for (Primitive& primitive : mesh.primitives) primitive.skinBlends.clear();
+    for (Clip& clip : source.clips)
+      std::erase_if(clip.tracks, [](const Track& track) {
+        return track.target == TrackTarget::Rotation && track.interpolation == Interpolation::Cubic;
+      });  // Their keys are not of unit length.
     writeModel(dir, "in.mkb", source);
     for (const auto& [call, tolerance] : {std::pair("a.glb", 1e-5f),
                                           {"a.gltf", 1e-5f},
