@@ -1,4 +1,6 @@
 // Parses the command line and turns faults into exit statuses.
+#include <malloc.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <csignal>
@@ -84,6 +86,11 @@ int main(int argc, char** argv) {
   // A closed pipe or a file-size limit then fails a write, which cleans up after itself.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+  // Texels and frames then reuse the pages of the model before, and fresh pages cost as much as decoding into them.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
   try {
     return meshkiln::cli::run(argc, argv);
   } catch (const meshkiln::Error& error) {

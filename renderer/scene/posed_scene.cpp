@@ -80,7 +80,7 @@ void colorByJoints(const Geometry& geometry, g3::vec4f* colors) {
   }
 }
 
-PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory, Cluster* clusters) {
+PosedDraw poseDraw(const DrawList& list, const Draw& draw, PoseDetail detail, g3::vec4f* memory, Cluster* clusters) {
   const Geometry& geometry = *draw.geometry;
   const auto dataOf = [](const Buffer<g3::vec4f>& array) { return array.empty() ? nullptr : array.data(); };
   const Deformation deformation(list, draw);
@@ -103,7 +103,8 @@ PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory, Cl
   }
   if (deformation.skinned) {
     tbb::parallel_for(size_t{0}, count, kSkinChunk, [&](size_t first) {
-      skinVertices(geometry, &list.jointMatrices[draw.joints.first], from, to, first,
+      skinVertices(geometry, &list.jointMatrices[draw.joints.first], from,
+                   detail == PoseDetail::All ? to : SkinnedArrays<g3::vec4f>{to.positions}, first,
                    std::min(kSkinChunk, count - first));
     });
   }
@@ -116,7 +117,7 @@ PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory, Cl
   posed.normals = to.normals;
   posed.tangents = to.tangents;
   posed.bounds = {};
-  if (posed.clusters != nullptr) {
+  if (posed.clusters != nullptr && detail == PoseDetail::All) {
     posed.bounds = measureClusters(geometry, to.positions, clusters);
     posed.clusters = clusters;
   }
@@ -125,7 +126,7 @@ PosedDraw poseDraw(const DrawList& list, const Draw& draw, g3::vec4f* memory, Cl
 
 }  // namespace
 
-void PosedScene::pose(const DrawList& list) {
+void PosedScene::pose(const DrawList& list, PoseDetail detail) {
   std::vector<size_t> starts{0}, firstClusters{0};
   for (const Draw& draw : list.draws) {
     const size_t arrays = Deformation(list, draw).arrays(*draw.geometry);
@@ -136,7 +137,8 @@ void PosedScene::pose(const DrawList& list) {
   clusters_.resize(firstClusters.back());
   draws_.resize(list.draws.size());
   tbb::parallel_for(size_t{0}, draws_.size(), [&](size_t i) {
-    draws_[i] = poseDraw(list, list.draws[i], vertices_.data() + starts[i], clusters_.data() + firstClusters[i]);
+    draws_[i] =
+        poseDraw(list, list.draws[i], detail, vertices_.data() + starts[i], clusters_.data() + firstClusters[i]);
   });
 }
 
@@ -166,13 +168,13 @@ Box PosedScene::bounds() const {
 
 std::vector<float> extentsOf(const DrawList& list, std::span<const g3::vec3f> directions) {
   PosedScene scene;
-  scene.pose(list);
+  scene.pose(list, PoseDetail::Positions);
   return scene.extents(directions);
 }
 
 Box boundsOf(const DrawList& list) {
   PosedScene scene;
-  scene.pose(list);
+  scene.pose(list, PoseDetail::Positions);
   return scene.bounds();
 }
 

@@ -21,10 +21,13 @@ struct PosedDraw {
   const Cluster* clusters = nullptr;    ///< Of `positions`. May be null.
 };
 
+/// With `Positions`, the draws can be measured but not drawn.
+enum class PoseDetail : uint8_t { All, Positions };
+
 class PosedScene {
  public:
   /// The list must outlive the results.
-  void pose(const DrawList& list);
+  void pose(const DrawList& list, PoseDetail detail = PoseDetail::All);
 
   std::span<const PosedDraw> draws() const { return draws_; }
   std::vector<float> extents(std::span<const g3::vec3f> directions) const;
@@ -36,7 +39,7 @@ class PosedScene {
   Buffer<Cluster> clusters_;
 };
 
-/// Arrays of the vertices that skinning changes. `tangents` may be null.
+/// Arrays of the vertices that skinning changes. `tangents` may be null, and with them `normals`.
 template <class Vector>
 struct SkinnedArrays {
   Vector *positions, *normals, *tangents;

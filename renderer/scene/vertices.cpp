@@ -23,9 +23,12 @@ HWY_INLINE void storeVertices(const Vec3& xyz, Float w, g3::vec4f* to) {
   hn::StoreInterleaved4(xyz.x, xyz.y, xyz.z, w, kFloats, &to->x);
 }
 
-HWY_INLINE void blendJoints(std::span<const Influence> influences, const g3::mat4f* joints, g3::mat4f& blend) {
+template <size_t kCount>
+HWY_INLINE void blendJoints(std::span<const Influence, kCount> influences, const g3::mat4f* joints, g3::mat4f& blend) {
+  HWY_UNROLL(2)
   for (int element = 0; element < 16; element += kLanes) {
     Float sum = splat(0.0f);
+    HWY_UNROLL(4)
     for (const Influence& influence : influences)
       sum = sum + load(joints[influence.joint].m + element) * influence.weight;
     store(sum, blend.m + element);
@@ -38,8 +41,13 @@ void skinVertices(const Geometry& geometry, const g3::mat4f* joints, SkinnedArra
   const size_t last = first + count - 1;
   for (; first <= last; first += kLanes) {
     alignas(64) g3::mat4f blends[kLanes];
-    for (int lane = 0; lane < kLanes; ++lane)
-      blendJoints({&geometry.influences[std::min(first + lane, last) * perVertex], perVertex}, joints, blends[lane]);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const std::span<const Influence> influences(&geometry.influences[std::min(first + lane, last) * perVertex],
+                                                  perVertex);
+      // The usual count is unrolled.
+      perVertex == 4 ? blendJoints(influences.first<4>(), joints, blends[lane])
+                     : blendJoints(influences, joints, blends[lane]);
+    }
     for (size_t lane = 0; !geometry.skinBlends.empty() && lane < kLanes && first + lane <= last; ++lane) {
       const auto influenceAt = [&](uint32_t slot) { return geometry.influences[(first + lane) * perVertex + slot]; };
       if (const g3::SkinBlend& blend = geometry.skinBlends[first + lane]; blend.method != g3::SkinMethod::Linear)
@@ -53,6 +61,8 @@ void skinVertices(const Geometry& geometry, const g3::mat4f* joints, SkinnedArra
     const Vec4 position = loadVertices(from.positions, first, last);
     storeVertices(x * position.xyz.x + y * position.xyz.y + z * position.xyz.z + column(3), position.w,
                   to.positions + first);
+
+    if (to.normals == nullptr) continue;
 
     // Cofactors carry normals, as in g3::normalMatrix().
     const Vec3 yz = cross(y, z);
