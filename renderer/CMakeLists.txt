@@ -20,9 +20,9 @@ set(kernels film/resolve.cpp light/moments.cpp light/sky_filter.cpp material/sha
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(MESHKILN_SANITIZE)
-  # Unoptimised kernels run too slowly, but the shaders take minutes to optimise.
+  # Unoptimised kernels run too slowly, but the largest take minutes to optimise.
   target_compile_options(meshkiln_renderer PRIVATE -O1)
-  set_source_files_properties(material/shaders.cpp trace/paths.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(material/shaders.cpp raster/tile.cpp trace/paths.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 if(MESHKILN_QUICK)
   target_compile_options(meshkiln_renderer PRIVATE -O2)

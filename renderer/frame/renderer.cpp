@@ -92,7 +92,9 @@ struct Renderer::Workspace {
     large.resize(behind.viewport.width, behind.viewport.height);
     const PixelRect seen = pixelsSeenThroughGlass(scene.draws(), behind.viewport);
     // An environment without shadows gives the picture of the Khronos viewer, whose glass has one wall.
-    const bool farWalls = frame.settings->shadows || frame.settings->environment == nullptr;
+    const FarWalls farWalls = frame.settings->shadows       ? FarWalls::All
+                              : frame.settings->environment ? FarWalls::None
+                                                            : FarWalls::OfSolids;
     stats +=
         painter.paint({.kind = SweepKind::Backdrop, .draws = scene.draws(), .ground = ground, .farWalls = farWalls},
                       behind, {large.pixels}, seen);

@@ -77,10 +77,11 @@ void Sweep::sizePoints(SweepDraw& draw) {
 /// A thin, open sheet has none: its back would show through itself.
 void Sweep::addFarWall(SweepDraw draw) {
   const Draw& source = *draw.source;
-  if (!farWalls_ || source.geometry->shape != Shape::Triangles || draw.coverage != Coverage::Opaque ||
-      !(source.material->appearance.thickness > 0 ||
-        (source.material->appearance.doubleSided && source.geometry->closed)))
-    return;
+  const g3::Appearance& surface = source.material->appearance;
+  const bool shown = surface.thickness > 0
+                         ? farWalls_ != FarWalls::None
+                         : farWalls_ == FarWalls::All && surface.doubleSided && source.geometry->closed;
+  if (!shown || source.geometry->shape != Shape::Triangles || draw.coverage != Coverage::Opaque) return;
   draw.keepFront = false;
   draw.keepBack = draw.farWall = true;
   draw.coverage = Coverage::Blended;

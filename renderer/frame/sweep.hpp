@@ -18,12 +18,15 @@ enum class SweepKind : uint8_t {
 /// Whether the draw's shader looks through it at the backdrop.
 bool isGlass(const Draw& draw);
 
+/// Which glass shows its far side. `All` takes in closed shells that have thin walls.
+enum class FarWalls : uint8_t { None, OfSolids, All };
+
 struct SweepPlan {
   SweepKind kind = SweepKind::Color;
   std::span<const PosedDraw> draws;
   const PosedDraw* ground = nullptr;
-  int pixelScale = 1;     ///< The viewport's pixels across a pixel of the final image.
-  bool farWalls = false;  ///< For the backdrop.
+  int pixelScale = 1;                  ///< The viewport's pixels across a pixel of the final image.
+  FarWalls farWalls = FarWalls::None;  ///< For the backdrop.
 };
 
 class Sweep {
@@ -46,7 +49,7 @@ class Sweep {
 
   Viewport viewport_;
   float pixelScale_ = 1;
-  bool farWalls_ = false;
+  FarWalls farWalls_ = FarWalls::None;
   std::vector<SweepDraw> draws_;
   std::deque<Buffer<g3::vec4f>> scratch_;  ///< Vertices that depend on the view.
   size_t scratchUsed_ = 0;

@@ -19,8 +19,16 @@
 #include "meshkiln/math.hpp"
 #include "renderer/simd/width.hpp"
 
+#undef MESHKILN_INLINE
+#if HWY_TARGET == HWY_STATIC_TARGET && (HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SCALAR)
+// The fallback is compiled last and seldom run. Forced inline, its loops over lanes would take minutes to compile.
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#define MESHKILN_INLINE
+#else
 /// For a lambda in a kernel: called out of line, it would pass its vectors through memory.
 #define MESHKILN_INLINE HWY_ATTR __attribute__((always_inline))
+#endif
 /// For a long function in a header, which its callers share.
 #define MESHKILN_OUT_OF_LINE inline __attribute__((noinline))
 

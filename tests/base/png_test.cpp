@@ -30,9 +30,9 @@ TEST(Png, EveryKindOfPlaneIsReadBack) {
   const ScratchDir dir;
   std::vector<std::string> command{
       "/usr/bin/python3", "-c",
-      "import sys; from PIL import Image\n"
+      "import sys, numpy; from PIL import Image\n"
       "for image in map(Image.open, sys.argv[1:]):\n"
-      "  sys.stdout.buffer.write(image.tobytes('raw', 'I;16') if image.mode[0] == 'I' else image.tobytes())"};
+      "  sys.stdout.buffer.write(numpy.array(image).astype('<u2' if image.mode[0] == 'I' else 'u1').tobytes())"};
   std::string wanted;
   const auto add = [&](const auto& plane) {
     command.push_back(dir.write(std::to_string(command.size()) + ".png", encodePng(plane)));
