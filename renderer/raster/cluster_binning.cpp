@@ -31,8 +31,8 @@ class ClusterProjector {
     const float nearScale = 1 / low[3], farScale = 1 / high[3];
     const Four from = low * (low < 0 ? Four{} + nearScale : Four{} + farScale) - kSlack,
                to = high * (high < 0 ? Four{} + farScale : Four{} + nearScale) + kSlack;
-    const auto right = static_cast<float>(viewport_.width * (kSubpixels / 2)),
-               bottom = static_cast<float>(viewport_.height * (kSubpixels / 2));
+    const auto right = static_cast<float>(viewport_.width * kSubpixels) / 2,
+               bottom = static_cast<float>(viewport_.height * kSubpixels) / 2;
     if (from[0] > right || to[0] < -right || from[1] > bottom || to[1] < -bottom) return ClusterFate::OutOfView;
     const Four size = times(sizes_, cluster.largest);
     const auto fits = [&](int axis) {
