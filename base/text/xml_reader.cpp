@@ -8,6 +8,13 @@
 namespace meshkiln {
 namespace {
 
+uint64_t lineOfParser(XML_Parser parser) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"  // Debian 12's expat lacks its successor.
+  return XML_GetCurrentLineNumber(parser);
+#pragma GCC diagnostic pop
+}
+
 std::string_view withoutPrefix(const char* name) {
   const char* start = name;
   for (; *name != '\0'; ++name)
@@ -48,9 +55,8 @@ void XmlReader::parse(std::string_view piece, int isLast) {
   const auto parser = static_cast<XML_Parser>(parser_.get());
   if (XML_Parse(parser, piece.data(), static_cast<int>(piece.size()), isLast) == XML_STATUS_OK) return;
   if (failure_) std::rethrow_exception(failure_);
-  throw Error(Fault::Asset,
-              {.message = fmt::format("the XML is malformed at line {}: {}", XML_GetCurrentLineNumber(parser),
-                                      XML_ErrorString(XML_GetErrorCode(parser)))});
+  throw Error(Fault::Asset, {.message = fmt::format("the XML is malformed at line {}: {}", lineOfParser(parser),
+                                                    XML_ErrorString(XML_GetErrorCode(parser)))});
 }
 
 }  // namespace meshkiln

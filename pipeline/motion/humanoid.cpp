@@ -35,7 +35,7 @@ std::string nameOfHumanBone(size_t bone) {
 }
 
 size_t parentOfHumanBone(size_t bone) {
-  if (bone < kShoulder) return bone == kHips ? kHips : bone - 1;
+  if (bone < kShoulder) return bone == kHips ? bone : bone - 1;
   const size_t side = bone < kShoulder + kBonesOnSide ? kSides[0] : kSides[1], own = bone - side;
   if (own == kShoulder) return kUpperChest;
   if (own == kUpperLeg) return kHips;

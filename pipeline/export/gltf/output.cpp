@@ -24,7 +24,12 @@ std::string filtered(const Layout& layout, std::span<const float> numbers) {
   const size_t count = numbers.size() / layout.width, stride = layout.stride();
   std::string bytes(count * stride, 0);
   if (layout.filter == "EXPONENTIAL") {
+#if MESHOPTIMIZER_VERSION >= 200
+    meshopt_encodeFilterExp(bytes.data(), count, stride, layout.filterBits, numbers.data(),
+                            meshopt_EncodeExpSharedVector);
+#else
     meshopt_encodeFilterExp(bytes.data(), count, stride, layout.filterBits, numbers.data());
+#endif
     return bytes;
   }
   std::vector<float> fours(4 * count);
@@ -186,13 +191,15 @@ int Output::addSparseAccessor(const Layout& layout, size_t count, std::span<cons
   const int index = addBareAccessor(layout, count, hasBounds ? bounded : std::span<const float>());
   if (places.empty()) return index;
   const Layout ofPlaces{layout.part, "sparse indices", count <= UINT16_MAX ? Component::U16 : Component::U32};
+  using SparseOffset = decltype(tinygltf::Accessor().sparse.values.byteOffset);  // It differs between versions.
   const auto [placesView, placesOffset] = append(ofPlaces, encodedIndices(places, ofPlaces.stride()));
   const Layout ofValues{layout.part, "sparse values", Component::F32, layout.width};
   const auto [valuesView, valuesOffset] = append(ofValues, encoded(ofValues, numbers));
-  model.accessors.back().sparse = {static_cast<int>(places.size()),
-                                   true,
-                                   {static_cast<int>(placesOffset), placesView, static_cast<int>(ofPlaces.component)},
-                                   {valuesView, static_cast<int>(valuesOffset)}};
+  model.accessors.back().sparse = {
+      static_cast<int>(places.size()),
+      true,
+      {static_cast<SparseOffset>(placesOffset), placesView, static_cast<int>(ofPlaces.component)},
+      {valuesView, static_cast<SparseOffset>(valuesOffset)}};
   return index;
 }
 
