@@ -76,3 +76,11 @@ function(meshkiln_add_tree target)
   endforeach()
   meshkiln_add_folders(${target} ${sources})
 endfunction()
+
+# Makes one unit, called NAME, of the sources at any depth in the folders that follow. Every unit pays for the same
+# library headers and templates, in the compiler and in clang-tidy, so a few large ones build much sooner than many.
+function(meshkiln_join_units name)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB_RECURSE sources ${ARGN})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+endfunction()

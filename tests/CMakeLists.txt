@@ -9,7 +9,7 @@ target_compile_definitions(meshkiln_test_support PRIVATE MESHKILN_SOURCE_DIR="${
 target_compile_options(meshkiln_test_support PRIVATE -O0)
 target_link_libraries(meshkiln_test_support PUBLIC meshkiln_tasks GTest::gmock GTest::gtest_main)
 
-# One program, with a unit for each folder that holds *_test.cpp files. Unoptimised, as compiling them is the cost.
+# One program, of the folders that hold *_test.cpp files. Unoptimised, as compiling them is the cost.
 file(GLOB_RECURSE test_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 list(TRANSFORM test_folders REPLACE "/[^/]*$" "")
 list(REMOVE_DUPLICATES test_folders)
@@ -20,6 +20,10 @@ add_executable(meshkiln_tests)
 meshkiln_configure(meshkiln_tests)
 meshkiln_precompile(meshkiln_tests <gmock/gmock.h>)
 meshkiln_add_folders(meshkiln_tests ${test_folders})
+meshkiln_join_units(pipeline pipeline runtime)
+meshkiln_join_units(tasks cli staging tasks)
+meshkiln_join_units(convert tasks/convert)
+meshkiln_join_units(base base fuzz)
 target_compile_options(meshkiln_tests PRIVATE -O0)
 target_link_libraries(meshkiln_tests PRIVATE meshkiln_test_support meshkiln_api)
 meshkiln_use_libraries(meshkiln_tests STATIC)

@@ -100,12 +100,14 @@ class TrackBaker {
   }
 
   void addKey(double time, Sample value) {
-    const auto seconds = static_cast<float>(time - take_.start);
-    // Hours into a clip, a step's two keys round to one time. The first then moves back.
+    auto seconds = static_cast<float>(time - take_.start);
+    // Hours into a clip, a step's two keys round to one time. The first moves back if it can, or else the second on.
     if (const size_t count = track_.times.size(); count > 0 && seconds <= track_.times.back()) {
       const float earlier = std::nextafter(seconds, 0.0f);
-      if (count < 2 || earlier <= track_.times[count - 2]) return;
-      track_.times.back() = earlier;
+      if (count >= 2 && earlier > track_.times[count - 2])
+        track_.times.back() = earlier;
+      else
+        seconds = std::nextafter(track_.times.back(), HUGE_VALF);
     }
     context_.reserveDecoded((1 + value.size()) * sizeof(float), {});
     isStill_ &= error(value, first_) < 0.01f;

@@ -141,14 +141,14 @@ Binding addWeights(const Graph& graph, const Object& geometry, Surfaces& surface
     const std::vector<const Object*> bones = cluster->childrenOf("Model");
     const std::optional<mat4f> bind = matrixIn(graph, (*cluster)["Transform"]);
     if (points.empty()) continue;
-    if (bones.empty()) {
-      findings.add(Code::JOINT_WITHOUT_NODE, pointer, fmt::format("the cluster \"{}\" has no bone", cluster->name));
+    if (bones.empty() || !bind) {
+      findings.add(Code::JOINT_WITHOUT_NODE, pointer,
+                   fmt::format("the cluster \"{}\" has no bone, or no matrix", cluster->name));
       continue;
     }
-    if (!bind || weights.size() < points.size() || binding.joints.size() == UINT16_MAX)
-      graph.context.refuse(
-          Code::MODEL_INVALID, pointer,
-          fmt::format("the cluster \"{}\" lacks weights or its matrix, or is one too many", cluster->name));
+    if (weights.size() < points.size() || binding.joints.size() == UINT16_MAX)
+      graph.context.refuse(Code::MODEL_INVALID, pointer,
+                           fmt::format("the cluster \"{}\" lacks weights, or is one too many", cluster->name));
     if ((*cluster)["Mode"].text() == "Additive")
       findings.add(Code::POSE_APPROXIMATED, pointer, "additive skin clusters are normalized");
     for (size_t i = 0; i < points.size(); ++i) {

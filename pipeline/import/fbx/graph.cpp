@@ -93,7 +93,10 @@ void Graph::readObjects() {
     Object& object = objects.emplace_back(
         Object{&record, objectName(record.text(), file.isBinary), record.text(1), propertiesOf(record)});
     if (const auto found = templates_.find(record.name); found != templates_.end()) object.defaults = &found->second;
-    byKey_.try_emplace(keyOf(record, 0, 0), &object);
+    if (!byKey_.try_emplace(keyOf(record, 0, 0), &object).second && record.name == "Model")
+      context.findings.add(
+          Code::DATA_SKIPPED, "/nodes",
+          fmt::format("two objects are known as \"{}\", so the first gets the links of both", object.name));
   }
 }
 
