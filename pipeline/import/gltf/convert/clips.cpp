@@ -55,7 +55,7 @@ class ClipReader {
       : asset_(asset), animation_(animation), document_(document) {}
 
   Clip read() {
-    clip_ = {.name = nameOf(animation_), .extras = extrasOf(animation_)};
+    clip_ = {.name = objectName(animation_), .extras = extrasOf(animation_)};
     const Item samplers = animation_["samplers"];
     for (const Item& channel : animation_["channels"].items())
       readChannel(channel, samplers.at(channel["sampler"].index()));

@@ -68,7 +68,7 @@ Document convertAsset(Asset& asset) {
                     .extras = extrasOf(root),
                     .assetExtras = extrasOf(root["asset"])};
   for (const Item& variant : root.extension("KHR_materials_variants")["variants"].items())
-    document.variants.push_back(nameOf(variant));
+    document.variants.push_back(objectName(variant));
   const std::vector<UvSources> uvSources = convertMaterials(asset, document);
   convertVrmMaterials(asset, document);
   if (asset.context.settings.usualMaterialsOnly) dropUnusualMaps(asset, document);

@@ -55,7 +55,7 @@ inline vec3f vec3Of(const Item& item, vec3f fallback = {}) {
   return {floatOf(item.at(0), fallback.x), floatOf(item.at(1), fallback.y), floatOf(item.at(2), fallback.z)};
 }
 
-inline std::string nameOf(const Item& object) { return std::string(object["name"].text()); }
+inline std::string objectName(const Item& object) { return std::string(object["name"].text()); }
 
 /// As JSON text, without the member `ownKey`, which the Document holds elsewhere.
 std::string extrasOf(const Item& object, const std::string& ownKey = {});

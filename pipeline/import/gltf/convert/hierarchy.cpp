@@ -18,7 +18,7 @@ std::vector<int> indicesOf(const Item& list) {
 }
 
 Node convertNode(const Item& item, const Document& document) {
-  Node node{.name = nameOf(item),
+  Node node{.name = objectName(item),
             .children = indicesOf(item["children"]),
             .mesh = item["mesh"].index(),
             .camera = item["camera"].index(),
@@ -46,7 +46,7 @@ Node convertNode(const Item& item, const Document& document) {
 }
 
 Skin convertSkin(Asset& asset, const Item& item) {
-  Skin skin{nameOf(item), indicesOf(item["joints"])};
+  Skin skin{objectName(item), indicesOf(item["joints"])};
   if (const Item binds = item["inverseBindMatrices"]) {
     Accessor matrices = needAccessor(asset, binds.index(), 16);
     matrices.count = std::min(matrices.count, skin.joints.size());
@@ -169,11 +169,12 @@ void convertHierarchy(Asset& asset, Document& document) {
   const Item root = asset.root(), nodes = root["nodes"];
   for (const Item& node : nodes.items()) document.nodes.push_back(convertNode(node, document));
   for (const Item& skin : root["skins"].items()) document.skins.push_back(convertSkin(asset, skin));
-  for (const Item& camera : root["cameras"].items()) document.cameras.push_back({nameOf(camera), convertLens(camera)});
+  for (const Item& camera : root["cameras"].items())
+    document.cameras.push_back({objectName(camera), convertLens(camera)});
   for (const Item& light : root.extension("KHR_lights_punctual")["lights"].items())
-    document.lights.push_back({nameOf(light), convertLight(light)});
+    document.lights.push_back({objectName(light), convertLight(light)});
   for (const Item& scene : root["scenes"].items()) {
-    std::vector<int>& roots = document.scenes.emplace_back(Scene{nameOf(scene), {}, extrasOf(scene)}).roots;
+    std::vector<int>& roots = document.scenes.emplace_back(Scene{objectName(scene), {}, extrasOf(scene)}).roots;
     std::set<int> seen;
     std::ranges::copy_if(indicesOf(scene["nodes"]), std::back_inserter(roots),
                          [&](int node) { return seen.insert(node).second; });

@@ -179,7 +179,7 @@ std::vector<UvSources> convertMaterials(Asset& asset, Document& document) {
   std::vector<UvSources> uvSources;
   for (const Item& item : asset.root()["materials"].items()) {
     Material& material =
-        document.materials.emplace_back(Material{nameOf(item), appearanceOf(item), {}, extrasOf(item)});
+        document.materials.emplace_back(Material{objectName(item), appearanceOf(item), {}, extrasOf(item)});
     uvSources.push_back(convertMaps(asset, item, material));
   }
   return uvSources;

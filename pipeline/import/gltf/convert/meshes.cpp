@@ -180,7 +180,7 @@ Primitive convertPrimitive(Asset& asset, const Item& item, const std::vector<UvS
 
 void convertMeshes(Asset& asset, const std::vector<UvSources>& uvSources, Document& document) {
   for (const Item& item : asset.root()["meshes"].items()) {
-    Mesh& mesh = document.meshes.emplace_back(Mesh{.name = nameOf(item), .extras = extrasOf(item, "targetNames")});
+    Mesh& mesh = document.meshes.emplace_back(Mesh{.name = objectName(item), .extras = extrasOf(item, "targetNames")});
     size_t morphs = 0;
     for (const Item& primitive : item["primitives"].items()) {
       morphs = std::max(morphs, primitive["targets"].size());

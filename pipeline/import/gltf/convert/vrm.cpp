@@ -89,7 +89,7 @@ class RigReader {
     for (const Item& group : vrm["blendShapeMaster"]["blendShapeGroups"].items()) {
       const std::string_view preset = group["presetName"].text("unknown");
       Expression& expression = rigging_.expressions.emplace_back(
-          Expression{preset == "unknown" ? nameOf(group) : renamed(std::string(preset))});
+          Expression{preset == "unknown" ? objectName(group) : renamed(std::string(preset))});
       for (const Item& bind : group["binds"].items())
         for (int node = 0; node < std::ssize(document_.nodes); ++node)
           if (document_.nodes[node].mesh == bind["mesh"].index())
