@@ -231,7 +231,8 @@ void forEachPosedPrimitive(const Model& model, const SceneRecord& scene, const P
     }
     for (const PrimitiveRecord& primitive : model.primitives[model.meshes[static_cast<size_t>(node.mesh)].primitives]) {
       const Geometry geometry = geometryOf(model, primitive);
-      const bool skinned = node.skin != kAbsent && geometry.influenceCount() > 0;
+      const bool hasInfluences = model.vertexArrays.empty() ? geometry.influenceCount() > 0 : primitive.jointCount > 0;
+      const bool skinned = node.skin != kAbsent && hasInfluences;
       visit(PosedPrimitive{&model, &primitive, geometry, static_cast<uint32_t>(index), pose.weights + node.firstWeight,
                            skinned ? joints : nullptr, &pose.world[index]});
     }
