@@ -53,8 +53,8 @@ HWY_INLINE void projectTriangles(const SweepDraw& draw, uint32_t first, uint32_t
   }
   const int constantRow = draw.source->style.onTop ? -1 : viewport.orthographic ? 3 : 2;
   HWY_UNROLL(3)
-  for (int i = 0; i < 3; ++i) corners[i] =
-      projectCorner(draw.positions, indices + i, clipFromLocal, viewport, constantRow);
+  for (int i = 0; i < 3; ++i)
+    corners[i] = projectCorner(draw.positions, indices + i, clipFromLocal, viewport, constantRow);
 }
 
 /// The slopes in x and y, and the depth at the first snapped corner, as setDepthPlane() in clip.cpp explains.

@@ -9,13 +9,18 @@
 
 namespace meshkiln::render {
 
-#define MESHKILN_EMBREE_FUNCTIONS(EACH)                                                                    \
-  EACH(rtcNewDevice)                                                                                       \
-  EACH(rtcGetDeviceError)                                                                                  \
-  EACH(rtcNewScene) EACH(rtcSetSceneFlags) EACH(rtcCommitScene) EACH(rtcReleaseScene) EACH(rtcNewGeometry) \
-      EACH(rtcSetNewGeometryBuffer) EACH(rtcSetGeometryIntersectFilterFunction)                            \
-          EACH(rtcSetGeometryOccludedFilterFunction) EACH(rtcCommitGeometry) EACH(rtcAttachGeometryByID)   \
-              EACH(rtcReleaseGeometry) EACH(rtcIntersect1) EACH(rtcOccluded1)
+#define MESHKILN_EMBREE_FUNCTIONS(EACH)       \
+  EACH(rtcNewDevice)                          \
+  EACH(rtcGetDeviceError)                     \
+  EACH(rtcNewScene)                           \
+  EACH(rtcSetSceneFlags)                      \
+  EACH(rtcCommitScene)                        \
+  EACH(rtcReleaseScene)                       \
+  EACH(rtcNewGeometry)                        \
+  EACH(rtcSetNewGeometryBuffer)               \
+  EACH(rtcSetGeometryIntersectFilterFunction) \
+  EACH(rtcSetGeometryOccludedFilterFunction)  \
+  EACH(rtcCommitGeometry) EACH(rtcAttachGeometryByID) EACH(rtcReleaseGeometry) EACH(rtcIntersect1) EACH(rtcOccluded1)
 
 #if RTC_VERSION_MAJOR >= 4
 using EmbreeContext = RTCRayQueryContext;

@@ -90,8 +90,7 @@ void uploadTextures(const g3::Model& model) {
                           : texture.format == g3::PixelFormat::BC3 ? GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT
                                                                    : GL_COMPRESSED_RG_RGTC2;
     GLint number = 0;
-    while (texture.width >> number > level.width || texture.height >> number > level.height)
-      ++number;
+    while (texture.width >> number > level.width || texture.height >> number > level.height) ++number;
     glBindTexture(GL_TEXTURE_2D, level.texture + 1);
     glCompressedTexImage2D(GL_TEXTURE_2D, number, format, level.width, level.height, 0,
                            static_cast<GLsizei>(level.bytes),

@@ -46,7 +46,8 @@ Plane<Rgba8> pixelsOfGifFrame(const GifFileType& gif, const SavedImage& frame, i
 
 }  // namespace
 
-FrameReader::FrameReader(const std::filesystem::path& path, int maxSide) : path_(path), maxSide_(maxSide), file_(mapArgument(path)) {
+FrameReader::FrameReader(const std::filesystem::path& path, int maxSide)
+    : path_(path), maxSide_(maxSide), file_(mapArgument(path)) {
   const std::string_view bytes = asText(file_.bytes);
   if (bytes.starts_with("\x89PNG")) readApng();
   if (bytes.starts_with("GIF8")) readGif();
@@ -59,7 +60,8 @@ void FrameReader::refuse(const std::string& message) const {
 }
 
 void FrameReader::beginCanvas(uint32_t width, uint32_t height) {
-  if (std::min(width, height) < 1 || std::max(width, height) > static_cast<uint32_t>(maxSide_)) refuse("its size is past the limit");
+  if (std::min(width, height) < 1 || std::max(width, height) > static_cast<uint32_t>(maxSide_))
+    refuse("its size is past the limit");
   canvas_.resize(static_cast<int>(width), static_cast<int>(height));
   std::ranges::fill(canvas_.pixels, Rgba8{});
 }

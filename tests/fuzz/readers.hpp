@@ -35,10 +35,14 @@ struct FuzzedReader {
   void (*read)(Bytes input);
 };
 
-inline constexpr FuzzedReader kFuzzedReaders[] = {
-    {"gltf", fuzzGltf},       {"fbx", fuzzFbx}, {"mmd", fuzzMmd},           {"blob", fuzzBlob},
-    {"profile", fuzzProfile}, {"job", fuzzJob}, {"manifest", fuzzManifest}, {"radiance", fuzzRadiance}, {"cameras", fuzzCameras}, {"animation", fuzzAnimation},
-    {"obj", fuzzObj},         {"ply", fuzzPly}, {"stl", fuzzStl},           {"off", fuzzOff},
-    {"x", fuzzDirectX},       {"3mf", fuzz3mf}, {"image", fuzzImage}};
+inline constexpr FuzzedReader kFuzzedReaders[] = {{"gltf", fuzzGltf},         {"fbx", fuzzFbx},
+                                                  {"mmd", fuzzMmd},           {"blob", fuzzBlob},
+                                                  {"profile", fuzzProfile},   {"job", fuzzJob},
+                                                  {"manifest", fuzzManifest}, {"radiance", fuzzRadiance},
+                                                  {"cameras", fuzzCameras},   {"animation", fuzzAnimation},
+                                                  {"obj", fuzzObj},           {"ply", fuzzPly},
+                                                  {"stl", fuzzStl},           {"off", fuzzOff},
+                                                  {"x", fuzzDirectX},         {"3mf", fuzz3mf},
+                                                  {"image", fuzzImage}};
 
 }  // namespace meshkiln::test

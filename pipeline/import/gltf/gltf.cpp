@@ -1,8 +1,8 @@
 #include "pipeline/import/gltf/gltf.hpp"
 
+#include "pipeline/import/common/upright.hpp"
 #include "pipeline/import/gltf/check/checks.hpp"
 #include "pipeline/import/gltf/convert/convert.hpp"
-#include "pipeline/import/common/upright.hpp"
 
 namespace meshkiln {
 

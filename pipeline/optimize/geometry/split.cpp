@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "pipeline/optimize/geometry/passes.hpp"
 #include "pipeline/document/vertices.hpp"
+#include "pipeline/optimize/geometry/passes.hpp"
 
 namespace meshkiln {
 

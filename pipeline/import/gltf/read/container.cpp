@@ -1,8 +1,8 @@
 // The GLB wrapping, and the JSON inside or without it.
 #include <nlohmann/json.hpp>
 
-#include "pipeline/import/gltf/read/asset.hpp"
 #include "base/json/text.hpp"
+#include "pipeline/import/gltf/read/asset.hpp"
 
 namespace meshkiln::gltf {
 namespace {
