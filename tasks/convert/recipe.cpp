@@ -172,9 +172,9 @@ Recipe recipeFor(const ConvertSettings& settings, const std::filesystem::path& m
 }
 
 Counts countsOf(const Document& document, bool isQuantized) {
-  // Instructions on a Cortex-M4F, from bench/firmware.
-  const size_t forRigidVertex = isQuantized ? 150 : 70, forSkinnedVertex = isQuantized ? 380 : 220, forNode = 300,
-               forTrack = isQuantized ? 1200 : 600;
+  // Instructions of vertices() and evaluatePose() on a Cortex-M4F, from bench/firmware.
+  const size_t forRigidVertex = isQuantized ? 270 : 130, forSkinnedVertex = isQuantized ? 530 : 280, forNode = 300,
+               forTrack = isQuantized ? 600 : 500;
   Counts counts{.clips = document.clips.size(), .poseInstructions = document.nodes.size() * forNode};
   for (const Mesh& mesh : document.meshes) {
     for (const Primitive& primitive : mesh.primitives) {

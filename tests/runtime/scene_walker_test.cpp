@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "meshkiln/scene_walker.hpp"
 
 #include "tests/support/support.hpp"
@@ -9,13 +11,13 @@ namespace {
 struct Recorder : SceneWalker<Recorder> {
   std::vector<std::vector<int>> elements;
   std::vector<float> xs;
-  const Material* lastMaterial = nullptr;
+  int32_t lastMaterialIndex = kAbsent;
 
   void drawPrimitive(const DrawCall& call) {
     const auto size = static_cast<size_t>(topologyOf(call.primitive.type));
     forEachElement(call.primitive, [&](const uint16_t* corners) { elements.emplace_back(corners, corners + size); });
     xs.push_back(call.matrix.column(3).x);
-    lastMaterial = call.material;
+    if (call.material != nullptr) lastMaterialIndex = call.material->index;
   }
 };
 
@@ -70,14 +72,14 @@ TEST(SceneWalker, UnrollsStripsAndDropsBadIndices) {
       {PrimitiveType::TRIANGLE_FAN, 4, {{0, 1, 2}, {0, 2, 3}}, 0},
       {PrimitiveType::LINE_LOOP, 3, {{0, 1}, {1, 2}, {2, 0}}, 0},
       {PrimitiveType::POINTS, 5, {{0}, {1}, {2}, {3}}, 1}};
-  const Material material{};
+  const Material material{.index = 7};
   for (const auto& [type, count, expected, bad] : cases) {
     Recorder recorder;
     recorder.setMaterial(material);
     recorder.putPrimitive({type, &kBuffer, count, kIndices, nullptr});
     EXPECT_EQ(recorder.elements, expected);
     EXPECT_EQ(recorder.getStats().badIndices, bad);
-    EXPECT_EQ(recorder.lastMaterial, &material);
+    EXPECT_EQ(recorder.lastMaterialIndex, 7);
   }
 }
 

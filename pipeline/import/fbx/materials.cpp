@@ -9,6 +9,8 @@
 namespace meshkiln::fbx {
 namespace {
 
+using namespace std::string_literals;
+
 /// The properties that a map may be connected to, best first, by their last step in lower case.
 struct MapNames {
   TextureMap ClassicSurface::*map;
@@ -40,7 +42,9 @@ constexpr MapNames kMapNames[] = {
 std::string_view pathOf(const Object& object) {
   for (const char* key : {"RelativeFilename", "RelativeFileName", "FileName", "Filename"})
     if (!object[key].text().empty()) return object[key].text();
-  for (const char* key : {"3dsMax|parameters|Filename", "3dsMax|ai_image Parameters/Connections|filename"})
+  // An OSL map's parameters are grouped under its shader's name.
+  for (const std::string& key : {fmt::format("3dsMax|{}|Filename", object.text("3dsMax|params|OSLShaderName")),
+                                 "3dsMax|parameters|Filename"s, "3dsMax|ai_image Parameters/Connections|filename"s})
     if (!object.text(key).empty()) return object.text(key);
   return {};
 }

@@ -129,6 +129,11 @@ class SurfaceReader {
       ring_.push_back(vertexAt({i, static_cast<size_t>(point), polygon}, entry->second));
     }
     Primitive& primitive = surfaces_.primitives[entry->second];
+    const auto gap = [&](size_t a, size_t b) {
+      return length(primitive.positions[ring_[a]] - primitive.positions[ring_[b]]);
+    };
+    // A quad folds along its shorter diagonal, as in the programs that write FBX. Rounding must not decide a tie.
+    if (ring_.size() == 4 && gap(1, 3) < gap(0, 2) * (1 - 1e-6f)) std::ranges::rotate(ring_, ring_.begin() + 1);
     triangulate(ring_, primitive.positions, primitive.indices);
   }
 

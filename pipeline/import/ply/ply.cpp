@@ -32,6 +32,9 @@ class TextValues {
     throw ImportRefused();
   }
 
+  /// Some writers declare a last list that they leave out.
+  bool hasRowEnded() { return text_.atLineEnd(); }
+
   /// Some writers add values that they do not declare.
   void endRow() {
     text_.nextLine();
@@ -74,6 +77,7 @@ class BinaryValues {
     }
   }
 
+  static bool hasRowEnded() { return false; }
   void endRow() { context_.passed(at_); }
 
  private:
@@ -146,7 +150,8 @@ class DataReader {
         row_[static_cast<size_t>(property.meaning)] = values_.next(property.type);
         continue;
       }
-      const uint32_t count = toIndex(values_.next(*property.countType));
+      const bool isLeftOut = &property != element.properties.data() && values_.hasRowEnded();
+      const uint32_t count = isLeftOut ? 0 : toIndex(values_.next(*property.countType));
       if (property.meaning == Meaning::CornerUvs) cornerUvs_.clear();
       for (uint32_t i = 0; i < count; ++i) {
         const double item = values_.next(property.type);

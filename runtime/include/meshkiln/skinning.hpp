@@ -83,14 +83,27 @@ struct PosedPrimitive {
       readNormals(start, size, normals);
       const bool hasTangents = static_cast<bool>(geometry.tangents);
       if (hasTangents) readTangents(start, size, tangents);
-      forEachMatrix(start, size, [&](uint32_t i, const mat4f& matrix) {
+      const auto poseSurface = [&](uint32_t i, const mat4f& matrix) {
         PosedVertex& vertex = out[done + i];
         vertex.position = matrix.transformPoint(vectorAt(points + 3 * i));
         vertex.normal = carryNormal(matrix, vectorAt(normals + 3 * i));
         vertex.tangent = {};
+      };
+      const auto poseTangent = [&](uint32_t i, const mat4f& matrix) {
         const float* tangent = tangents + 4 * i;
-        if (hasTangents) vertex.tangent = carryTangent(matrix, {tangent[0], tangent[1], tangent[2], tangent[3]});
-      });
+        out[done + i].tangent = carryTangent(matrix, {tangent[0], tangent[1], tangent[2], tangent[3]});
+      };
+      if constexpr (kHasVectors) {
+        mat4f matrices[kRun];  // Compilers blend in vectors only in a loop that does nothing else.
+        forEachMatrix(start, size, [&matrices](uint32_t i, const mat4f& matrix) { matrices[i] = matrix; });
+        for (uint32_t i = 0; i < size; ++i) poseSurface(i, matrices[i]);
+        for (uint32_t i = 0; hasTangents && i < size; ++i) poseTangent(i, matrices[i]);
+      } else {
+        forEachMatrix(start, size, [&](uint32_t i, const mat4f& matrix) {
+          poseSurface(i, matrix);
+          if (hasTangents) poseTangent(i, matrix);
+        });
+      }
     }
   }
 
@@ -103,8 +116,10 @@ struct PosedPrimitive {
   }
 
  private:
+  /// 64-bit cores have vector instructions, and stack to spare.
+  static constexpr bool kHasVectors = sizeof(void*) == 8;
   /// Vertices that are unpacked at once, on the stack.
-  static constexpr uint32_t kRun = 16;
+  static constexpr uint32_t kRun = kHasVectors ? 64 : 16;
   static constexpr uint32_t kRunInfluences = 4;
 
   static vec3f vectorAt(const float* numbers) { return {numbers[0], numbers[1], numbers[2]}; }
@@ -123,6 +138,7 @@ struct PosedPrimitive {
     return {turned.x, turned.y, turned.z, determinant(matrix) < 0 ? -tangent.w : tangent.w};
   }
 
+  /// A matrix's last row is never read. It is skipped, unless whole columns make one vector each.
   template <class InfluenceAt>
   mat4f blendLinearly(uint32_t count, InfluenceAt influenceAt) const {
     const Influence heaviest = influenceAt(0);
@@ -140,9 +156,6 @@ struct PosedPrimitive {
     return blend;
   }
 
-  /// A matrix's last row is never read. It is skipped, unless whole columns make one vector each.
-  static constexpr bool kHasVectors = sizeof(void*) == 8;
-
   /// Calls `visit(i, worldFromMesh(first + i))` for i below `count`, which is at most kRun.
   template <class Visit>
   void forEachMatrix(uint32_t first, uint32_t count, Visit visit) const {
@@ -151,15 +164,20 @@ struct PosedPrimitive {
       for (uint32_t i = 0; i < count; ++i) visit(i, worldFromMesh(first + i));
       return;
     }
-    uint32_t names[kRun * kRunInfluences];
+    uint16_t names[kRun * kRunInfluences];
     float shares[kRun * kRunInfluences];
-    geometry.joints.forEachInteger(first, count, [&names](uint32_t i, uint32_t slot, uint32_t joint) {
-      names[i * kRunInfluences + slot] = joint;
-    });
+    if (geometry.joints.layout.encoding == Encoding::Uint16 && width == kRunInfluences) {
+      constexpr size_t kRow = sizeof names / kRun;
+      std::memcpy(names, static_cast<const char*>(geometry.joints.data) + first * kRow, count * kRow);
+    } else {
+      geometry.joints.forEachInteger(first, count, [&names](uint32_t i, uint32_t slot, uint32_t joint) {
+        names[i * kRunInfluences + slot] = static_cast<uint16_t>(joint);
+      });
+    }
     if (stored > 0) geometry.weights.readNumbers(first, count, shares + (width - stored), kRunInfluences);
     for (uint32_t i = 0; i < count; ++i) {
       float* share = shares + i * kRunInfluences;
-      const uint32_t* name = names + i * kRunInfluences;
+      const uint16_t* name = names + i * kRunInfluences;
       if (stored < width) {
         float rest = 1;
         for (uint32_t slot = 1; slot < width; ++slot) rest -= share[slot];

@@ -88,6 +88,12 @@ TEST_F(Formats, RefusesAnIndexOutOfRange) {
     EXPECT_THAT(runMeshkiln({"validate", model}).out, testing::HasSubstr("MODEL_INVALID")) << model;
 }
 
+TEST_F(Formats, APlyRowMayLeaveOutItsLastList) {
+  const Document document =
+      importModel(edited(".ply", "element face", "property list uchar uint vertex_indices\nelement face"), {}, {});
+  EXPECT_EQ(document.meshes.at(0).primitives.at(0).indices.size(), 6u);
+}
+
 TEST_F(Formats, RefusesAPlyHeaderThatWouldLoseItsFaces) {
   EXPECT_THAT(runMeshkiln({"validate", edited(".ply", "list uchar", "list\u00a0uchar")}).out,
               testing::HasSubstr("plain ASCII"));

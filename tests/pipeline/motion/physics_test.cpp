@@ -7,7 +7,7 @@ namespace meshkiln::test {
 namespace {
 
 TEST(Physics, APendulumSwingsWithItsClosedFormsPeriod) {
-  constexpr float kUnit = 0.08f, kLength = 0.8f, kRadius = 0.04f, kAngle = 0.1f;
+  constexpr float kUnit = 0.08f, kLength = 0.8f, kRadius = 0.2f, kAngle = 0.1f;
   const quatf tilt = {0, 0, std::sin(kAngle / 2), std::cos(kAngle / 2)};
   Document document{.nodes = {{.children = {1}}, {.transform = {.rotation = tilt}}}};
   document.rigging = {

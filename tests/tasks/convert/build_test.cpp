@@ -131,7 +131,9 @@ TEST(Builds, ACortexMDrawsTheHostsFramesWithoutAHeap) {
   double linked = 0;
   for (std::string line; std::getline(symbols, line);)
     if (line.find(" creature::") != std::string::npos) linked += std::stod(line);
-  EXPECT_NEAR(nlohmann::json::parse(report.out)["flash"]["total"].get<double>() / linked, 1.02, 0.02);
+  constexpr double kUnlisted = 3000;  // Names have no symbols, and this program leaves out the tree of Nodes.
+  EXPECT_THAT(nlohmann::json::parse(report.out)["flash"]["total"].get<double>() - linked,
+              testing::AllOf(testing::Ge(0), testing::Le(kUnlisted)));
 }
 
 }  // namespace

@@ -91,9 +91,10 @@ class TrianglePainter {
     const float inverse = kSubpixels / static_cast<float>(area);
     const float xb = static_cast<float>(b.x - a.x) * inverse, yb = static_cast<float>(b.y - a.y) * inverse;
     const float xc = static_cast<float>(c.x - a.x) * inverse, yc = static_cast<float>(c.y - a.y) * inverse;
+    constexpr int kCentre = kSubpixels / 2;
     const int homeColumn = a.x >> 4;
-    const float right = static_cast<float>(homeColumn * kSubpixels + kSubpixels / 2 - a.x) / kSubpixels;
-    const float down = static_cast<float>((a.y >> 4) * kSubpixels + kSubpixels / 2 - a.y) / kSubpixels;
+    const float right = static_cast<float>(homeColumn * kSubpixels + kCentre - a.x) / kSubpixels;
+    const float down = static_cast<float>((a.y >> 4) * kSubpixels + kCentre - a.y) / kSubpixels;
     uint32_t atHome[Count], across[Count], downwards[Count];
     const auto plane = [&](int index, int atA, int atB, int atC, int bits) {
       const auto toB = static_cast<float>((atB - atA) * (1 << bits)),

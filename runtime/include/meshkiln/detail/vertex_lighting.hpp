@@ -35,7 +35,9 @@ inline constexpr SrgbTable kSrgbTable;
 /// From 0 to 255.
 inline float displayLevel(float linear) {
   if (!(linear > 0)) return 0;
-  return linear < 1 ? kSrgbTable.levels[static_cast<int>(std::sqrt(linear) * 510 + 1) / 2] : 255.0f;
+  if (!(linear < 1)) return 255.0f;
+  const int nearest = static_cast<int>(std::sqrt(linear) * 510 + 1) / 2;
+  return kSrgbTable.levels[nearest];
 }
 
 }  // namespace detail
