@@ -133,7 +133,7 @@ class SurfaceReader {
       return length(primitive.positions[ring_[a]] - primitive.positions[ring_[b]]);
     };
     // A quad folds along its shorter diagonal, as in the programs that write FBX. Rounding must not decide a tie.
-    if (ring_.size() == 4 && gap(1, 3) < gap(0, 2) * (1 - 1e-6f)) std::ranges::rotate(ring_, ring_.begin() + 1);
+    if (ring_.size() == 4 && gap(1, 3) < gap(0, 2) * (1 - 1e-6f)) ring_ = {ring_[1], ring_[2], ring_[3], ring_[0]};
     triangulate(ring_, primitive.positions, primitive.indices);
   }
 
