@@ -37,6 +37,18 @@ constexpr uint32_t kUastcHalvesOfMode7[] = {0x00005500, 0x10101010, 0x00010505, 
 constexpr uint32_t kUastcThirds[] = {0xa5a50000, 0xaa005555, 0xaa000055, 0x0000aa55, 0x25252525, 0x94949494,
                                      0x58585858, 0x56560202, 0x92929292, 0x55aa0055, 0xa05050a0};
 
+/// From 0 to 64, for a stored weight of 1 to 5 bits.
+constexpr auto kUastcWeights = [] {
+  std::array<std::array<uint8_t, 32>, 5> table{};
+  for (int bits = 1; bits <= 5; ++bits) {
+    for (uint32_t stored = 0; stored < 1u << bits; ++stored) {
+      const uint32_t weight = replicateBits(stored, bits, 6);
+      table[bits - 1][stored] = static_cast<uint8_t>(weight > 32 ? weight + 1 : weight);
+    }
+  }
+  return table;
+}();
+
 /// ASTC's "Endpoint Unquantization", for the five ranges with a digit that UASTC uses.
 uint8_t widenUastcEndpoint(uint32_t bits, uint32_t digit, const UastcMode& mode) {
   if (mode.radix == 1) return static_cast<uint8_t>(replicateBits(bits, mode.endpointBits, 8));
@@ -113,10 +125,9 @@ TexelBlock decodeUastcBlock(const uint8_t* data) {
     const size_t subset = shape >> 2 * texel & 3;
     const int bits = mode->weightBits - (std::exchange(isBegun[subset], true) ? 0 : 1);
     uint32_t weights[2] = {};
-    for (size_t plane = 0; plane < mode->planes; ++plane) {
-      weights[plane] = replicateBits(in.take(bits), mode->weightBits, 6);
-      weights[plane] += weights[plane] > 32 ? 1 : 0;
-    }
+    for (size_t plane = 0; plane < mode->planes; ++plane)
+      weights[plane] = kUastcWeights[mode->weightBits - 1][in.take(bits)];
+#pragma GCC unroll 4
     for (size_t c = 0; c < 4; ++c) {
       const uint32_t weight = weights[c == secondPlane ? 1 : 0];
       block[texel][c] = static_cast<uint8_t>(

@@ -88,11 +88,12 @@ struct StreamView {
       for (uint32_t c = 0; c < components; ++c) {
         const uint32_t width = load<uint32_t>(entry + 1 + c) & kPackedWidthMask, mask = (1u << width) - 1;
         const auto base = static_cast<uint32_t>(load<int32_t>(entry + 1 + c) >> kPackedWidthBits);
+        const uint32_t below = width == 0 ? 0 : kWidestPackedField - width;  // No shift may reach 32.
         loadBit += width;
         for (uint32_t i = done, bit = loadBit; i < end; ++i, bit += elementBits) {
           uint32_t word;
           std::memcpy(&word, bytes + bit / 8, sizeof word);
-          take(i, c, base + ((word >> (bit % 8 + (kWidestPackedField - width))) & mask));
+          take(i, c, base + ((word >> (bit % 8 + below)) & mask));
         }
       }
       done = end;
