@@ -28,7 +28,7 @@ install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/meshkiln)
 
 # The manual, with every file of the source tree that it links to.
 install(DIRECTORY docs TYPE DOC)
-file(GLOB pages RELATIVE ${PROJECT_SOURCE_DIR} *.md docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.md docs/*.md)
 set(linked ${pages})
 foreach(page IN LISTS pages)
   file(READ ${page} text)
